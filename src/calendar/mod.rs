@@ -1,0 +1,132 @@
+//! Days, moments and the clock. This file is the only user of chrono.
+
+pub(crate) mod spelling;
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use chrono::{
+    DateTime, Datelike, FixedOffset, Local, NaiveDate, NaiveTime, SecondsFormat, TimeDelta,
+    TimeZone, Timelike,
+};
+use serde::{Deserialize, Serialize};
+
+/// Pins the clock, for tests and demonstrations.
+const NOW_VARIABLE: &str = "REFILL_LOOP_NOW";
+/// Before this hour, the coming morning is still today's.
+const DAWN: u32 = 5;
+/// When the forecast is meant to run.
+const FORECAST_TIME: NaiveTime = NaiveTime::from_hms_opt(23, 0, 0).expect("a time of day");
+
+/// A day of the calendar. It parses from any spelling that has a year, and prints as `2026-09-15`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Day(NaiveDate);
+
+impl Day {
+    pub(crate) fn new(year: i32, month: u32, day: u32) -> Option<Self> {
+        NaiveDate::from_ymd_opt(year, month, day).map(Self)
+    }
+
+    /// The nearest day with this month and day, and the earlier one on a tie.
+    pub(crate) fn nearest(self, month: u32, day: u32) -> Option<Self> {
+        let reach = if (month, day) == (2, 29) { 4 } else { 1 };
+        (self.0.year() - reach..=self.0.year() + reach)
+            .filter_map(|year| Self::new(year, month, day))
+            .min_by_key(|candidate| candidate.days_after(self).abs())
+    }
+
+    /// So many days later, or earlier if negative. It stays put at the calendar's end.
+    pub(crate) fn plus(self, days: i32) -> Self {
+        self.0.checked_add_signed(TimeDelta::days(days.into())).map_or(self, Self)
+    }
+
+    pub(crate) fn days_after(self, other: Self) -> i32 {
+        self.0.num_days_from_ce() - other.0.num_days_from_ce()
+    }
+
+    pub(crate) fn weekday(self) -> impl fmt::Display {
+        self.0.weekday()
+    }
+
+    /// The local offset from UTC on this day's morning.
+    pub(crate) fn morning_offset(self) -> impl fmt::Display {
+        let dawn = self.0.and_time(NaiveTime::MIN + TimeDelta::hours(DAWN.into()));
+        let offset = Local.offset_from_local_datetime(&dawn).earliest();
+        offset.unwrap_or_else(|| Local.offset_from_utc_datetime(&dawn))
+    }
+}
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// An instant, with the offset from UTC of the place where it was seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+pub struct Moment(DateTime<FixedOffset>);
+
+impl Moment {
+    /// The clock, in local time, to the millisecond that the journal keeps.
+    pub(crate) fn now() -> Result<Self> {
+        let now = match std::env::var(NOW_VARIABLE) {
+            Ok(pinned) => pinned.parse::<Self>().context(NOW_VARIABLE)?.0.timestamp_millis(),
+            Err(_) => chrono::Utc::now().timestamp_millis(),
+        };
+        Self::from_unix_millis(now).context("the clock is out of range")
+    }
+
+    /// In local time. Years past 9999 are nobody's real time, and are refused.
+    pub(crate) fn from_unix_millis(millis: i64) -> Option<Self> {
+        let utc = DateTime::from_timestamp_millis(millis).filter(|utc| utc.year() <= 9999)?;
+        Some(Self(utc.with_timezone(&Local).fixed_offset()))
+    }
+
+    pub(crate) fn unix_seconds(self) -> i64 {
+        self.0.timestamp()
+    }
+
+    pub(crate) fn day(self) -> Day {
+        Day(self.0.date_naive())
+    }
+
+    /// Today in the small hours and tomorrow after, so that a late job checks the right day.
+    pub(crate) fn coming_morning(self) -> Day {
+        self.day().plus((self.0.hour() >= DAWN).into())
+    }
+
+    /// The first morning whose forecast, at 23:00 the evening before, comes after this.
+    pub(crate) fn first_morning_forecast(self) -> Day {
+        self.day().plus(if self.0.time() <= FORECAST_TIME { 1 } else { 2 })
+    }
+
+    /// So much later, in whole milliseconds and by ten years at most.
+    pub fn plus(self, span: Duration) -> Self {
+        let span = span.min(Duration::from_secs(3660 * 86_400));
+        let later = self.0.checked_add_signed(TimeDelta::milliseconds(span.as_millis() as i64));
+        later.map_or(self, Self)
+    }
+}
+
+impl FromStr for Moment {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let time = DateTime::parse_from_rfc3339(text);
+        time.map(Self).context("not a time like 2026-09-14T23:00:00+09:00")
+    }
+}
+
+impl Serialize for Moment {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.0.to_rfc3339_opts(SecondsFormat::Millis, true))
+    }
+}
+
+impl fmt::Display for Moment {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.format("%Y-%m-%d %H:%M:%S %:z").fmt(f)
+    }
+}

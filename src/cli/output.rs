@@ -1,0 +1,54 @@
+//! The one place that writes to standard output and standard error.
+
+use std::fmt::{self, Display};
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use anyhow::{Context, Result};
+
+use crate::queue::Queue;
+use crate::report::escape::visible;
+
+/// The reader has gone, which is no news to anyone.
+#[derive(Debug)]
+pub struct ClosedPipe;
+
+impl Display for ClosedPipe {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the pipe is closed")
+    }
+}
+
+impl std::error::Error for ClosedPipe {}
+
+type Out = BufWriter<StdoutLock<'static>>;
+
+/// Writes an answer that has to arrive.
+pub fn deliver(render: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match render(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ClosedPipe.into()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Writes a report that its reader may cut short, as `head` does.
+pub fn print(render: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<()> {
+    deliver(render).or_else(|error| error.downcast::<ClosedPipe>().map(drop))
+}
+
+/// Writes one line on standard error for each message. If that fails, there is nowhere to say so.
+pub fn complain(label: &str, messages: impl IntoIterator<Item: Display>) {
+    let mut out = BufWriter::new(io::stderr().lock());
+    let _ = messages
+        .into_iter()
+        .try_for_each(|message| writeln!(out, "{label}: {}", visible(&message.to_string())));
+}
+
+/// What is worth a warning in `queue`, and in a journal with `skipped` lines.
+pub fn warnings(file: &str, queue: &Queue, skipped: usize) -> Vec<String> {
+    let of_journal = (skipped > 0)
+        .then(|| format!("{skipped} line(s) of the journal are no record, and were passed over"));
+    let of_queue =
+        queue.warnings().iter().map(|warning| format!("{file}:{}: {warning}", warning.line));
+    of_journal.into_iter().chain(of_queue).collect()
+}

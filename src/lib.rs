@@ -1,0 +1,45 @@
+//! Keeps an unattended coding-agent loop from losing a day.
+//!
+//! This is the library under the programs `queue-forecast` and `refill-loop`. Data flows one way:
+//!
+//! ```text
+//! bytes -> Text -> Queue -> each row's state on a day -> forecast | answer -> a renderer
+//!                                       ^ Memory, from the journal's records
+//! ```
+//!
+//! All but [`cli`] is pure: text, a day and remembered facts go in, and values come out.
+//!
+//! ```
+//! use refill_loop::{Answer, Code, Outlook, Queue, Text, Unit, Work, answer, forecast};
+//!
+//! let text = Text::decode(b"- [ ] (routine 09-16) count the shelf")?;
+//! let queue = Queue::read(&text, "2026-09-15".parse()?);
+//!
+//! let tomorrow = &forecast(&queue, &Outlook::default(), None)[0];
+//! assert_eq!(tomorrow.findings[0].code, Code::F1);
+//! assert_eq!(tomorrow.findings[0].fix, "Remove the date from line 1.");
+//!
+//! assert!(matches!(answer(&queue, 0, 3), Answer::Unit(Unit { work: Work::Refill, .. })));
+//! # anyhow::Ok(())
+//! ```
+
+mod calendar;
+pub mod cli;
+mod dispatch;
+mod evidence;
+mod fold;
+mod forecast;
+mod journal;
+mod memory;
+mod queue;
+mod report;
+mod source;
+
+pub use calendar::{Day, Moment};
+pub use dispatch::{Action, Answer, Call, Limits, Unit, Work, answer, answer_from_memory};
+pub use forecast::{Code, Finding, Health, Morning, Outlook, forecast};
+pub use memory::{Memory, Record, Worker};
+pub use queue::{
+    Conflict, Fault, Hindrance, Hindrances, Kind, Queue, Reason, Row, State, Tally, Warning,
+};
+pub use source::Text;

@@ -1,0 +1,184 @@
+//! The one step between the file and the CommonMark parser.
+//!
+//! Each line becomes a line of an outline: its indent, quotes and bullets in their clean form, and
+//! an `x` for its words. So the parser sees the structure that was meant, and spends no time on
+//! inline markup. Text is always taken from the file itself, by line.
+
+use std::ops::Range;
+
+use super::Checkbox;
+use super::line::{self, Mark};
+use crate::fold::is_blank;
+
+/// Markup that hides rows until it is closed.
+pub const HIDING: [(&str, &str); 2] = [("<!--", "-->"), ("<pre>", "</pre>")];
+/// Ends a paragraph, and hides nothing.
+const BREAK: &str = "***";
+/// From this indent on, markdown may take a line for code or for more of a paragraph.
+const CODE_INDENT: usize = 4;
+
+/// One line of the file.
+pub struct Line {
+    /// Where it starts in the file.
+    pub start: u32,
+    /// Its words in the file, after any marks and box.
+    pub text: Range<u32>,
+    pub indent: usize,
+    pub checkbox: Option<Checkbox>,
+    /// Where it starts in the outline.
+    pub at: usize,
+}
+
+/// A run of lines, and their outline.
+#[derive(Default)]
+pub struct Outline {
+    pub markdown: String,
+    pub lines: Vec<Line>,
+}
+
+impl Outline {
+    /// Starts again with the lines in `bytes`, less `dedent` columns each. After `enough` lines it
+    /// stops before an unindented bullet, and gives that line's offset: a piece at a time keeps
+    /// the parser's tree small.
+    pub fn fill(
+        &mut self,
+        source: &str,
+        bytes: Range<usize>,
+        dedent: usize,
+        enough: usize,
+    ) -> Option<usize> {
+        self.markdown.clear();
+        self.lines.clear();
+        for (offset, typed) in line::split(&source[bytes.clone()]) {
+            let start = bytes.start + offset;
+            let (indent, rest) = line::unindent(typed, usize::MAX);
+            let rest = rest.trim_end_matches(is_blank);
+            let first = first_mark(rest);
+            let is_bullet = matches!(first, Some((Mark::Bullet, ..)));
+            if is_bullet && indent == dedent && self.lines.len() >= enough {
+                return Some(start);
+            }
+            let columns = indent.saturating_sub(dedent);
+            // After a blank line, a block that is indented too far becomes indented code. The walk
+            // reads that again without its indent.
+            if columns >= CODE_INDENT && (is_bullet || opens_hiding_block(rest)) {
+                self.blank_line();
+            }
+            let at = self.markdown.len();
+            let (checkbox, words) = self.push(columns, first, rest);
+            let words = words.trim_matches(is_blank);
+            let text_start = words.as_ptr().addr() - source.as_ptr().addr();
+            let text = text_start as u32..(text_start + words.len()) as u32;
+            self.lines.push(Line { start: start as u32, text, indent, checkbox, at });
+        }
+        None
+    }
+
+    /// The index of the line that holds this offset of the outline.
+    pub fn line_at(&self, offset: usize) -> usize {
+        self.lines.partition_point(|line| line.at <= offset).saturating_sub(1)
+    }
+
+    /// Several blank lines say no more than one, and the parser visits every open list for each.
+    fn blank_line(&mut self) {
+        if !self.markdown.ends_with("\n\n") {
+            self.markdown.push('\n');
+        }
+    }
+
+    fn spaces(&mut self, columns: usize) {
+        self.markdown.extend(std::iter::repeat_n(' ', columns));
+    }
+
+    /// Writes one line, and gives its box and its words.
+    fn push<'a>(
+        &mut self,
+        columns: usize,
+        mut next: Option<Marked<'a>>,
+        line: &'a str,
+    ) -> (Option<Checkbox>, &'a str) {
+        if line.is_empty() {
+            self.blank_line();
+            return (None, line);
+        }
+        self.spaces(columns);
+        let (mut rest, mut checkbox) = (line, None);
+        while let Some((mark, its_box, after)) = next {
+            let (gap, after) = line::unindent(after, usize::MAX);
+            (rest, checkbox) = (after, its_box);
+            self.markdown.push_str(match mark {
+                Mark::Quote => ">",
+                Mark::Bullet => "- ",
+                Mark::Number { is_first: true } => "1. ",
+                Mark::Number { is_first: false } => "2. ",
+            });
+            next = match (mark, checkbox) {
+                (_, Some(_)) => None,
+                (Mark::Quote, _) => {
+                    self.spaces(gap);
+                    first_mark(rest)
+                }
+                _ => Mark::at_start(rest),
+            };
+        }
+        match checkbox {
+            Some(_) => self.markdown.push('x'),
+            None => rest = self.push_leaf(rest),
+        }
+        if memchr::memchr(b'>', line.as_bytes()).is_some() {
+            self.markdown.extend(HIDING.iter().map(|pair| pair.1).filter(|end| line.contains(end)));
+        }
+        self.markdown.push('\n');
+        (checkbox, rest)
+    }
+
+    /// Writes what follows the marks on a line without a box, and gives its words.
+    fn push_leaf<'a>(&mut self, text: &'a str) -> &'a str {
+        let out = &mut self.markdown;
+        if text.starts_with(|c: char| c.is_ascii_alphanumeric()) {
+            out.push('x');
+        } else if let Some((level, title)) = line::heading(text) {
+            out.extend([&"######"[..level], " x"]);
+            return title;
+        } else if line::is_rule(text) {
+            out.push_str(text);
+        } else if let Some((fence, info)) = fence(text) {
+            out.extend([fence, if info.is_empty() { "" } else { "x" }]);
+        } else if let Some(opener) = hiding_opener(text) {
+            out.push_str(opener);
+        } else if stands_apart(text) {
+            out.push_str(BREAK);
+        } else {
+            out.push('x');
+        }
+        text
+    }
+}
+
+type Marked<'a> = (Mark, Option<Checkbox>, &'a str);
+
+/// `- - -` is a rule, and not three bullets.
+fn first_mark(text: &str) -> Option<Marked<'_>> {
+    if line::is_rule(text) { None } else { Mark::at_start(text) }
+}
+
+/// The fence that `text` starts with, and its info string.
+fn fence(text: &str) -> Option<(&str, &str)> {
+    let sign = ["```", "~~~"].into_iter().find(|fence| text.starts_with(fence))?.chars().next()?;
+    let info = text.trim_start_matches(sign);
+    (sign == '~' || !info.contains('`')).then(|| text.split_at(text.len() - info.len()))
+}
+
+fn hiding_opener(text: &str) -> Option<&'static str> {
+    HIDING.iter().map(|pair| pair.0).find(|opener| text.starts_with(opener))
+}
+
+fn opens_hiding_block(text: &str) -> bool {
+    fence(text).is_some() || hiding_opener(text).is_some()
+}
+
+/// A line of a table, of HTML tags or of a merge conflict is no part of the row above it.
+fn stands_apart(text: &str) -> bool {
+    let is_tags = text.starts_with('<') && text.ends_with('>') && !text.starts_with("<http");
+    is_tags || text.starts_with('|') || text.starts_with(super::conflict::OURS)
+}

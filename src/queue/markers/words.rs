@@ -1,0 +1,137 @@
+//! Every word that means something in a queue. A new word is one line of [`WORDS`].
+
+use Form::{Alone, Capitals, Ending, Heading, HeadingStart, Opening, WholeText, Word};
+use Meaning::{Blocked, Generator, Held, NotBefore};
+
+use crate::fold::is_dash;
+use crate::queue::Kind::{self, Judgment, Routine, Upstream};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meaning {
+    Kind(Kind),
+    Generator,
+    NotBefore,
+    Blocked,
+    Held,
+}
+
+/// Where a word has its meaning.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// In a bracket, with nothing but other markers.
+    Word,
+    /// At the start of a bracket, whatever follows.
+    Opening,
+    /// As `Word`, or before a colon, a dash or one of these words.
+    Alone(&'static [&'static str]),
+    /// At the end of a bracket.
+    Ending,
+    /// Without a bracket, in capitals, before a colon or after a spaced dash.
+    Capitals,
+    /// As a whole heading.
+    Heading,
+    /// At the start of a heading.
+    HeadingStart,
+    /// As all that a row says.
+    WholeText,
+}
+
+const UNTIL: &[&str] = &["for", "on", "until"];
+
+/// Words are in their folded form.
+const WORDS: &[(&str, Form, Meaning)] = &[
+    ("routine", Word, Meaning::Kind(Routine)),
+    ("定型", Word, Meaning::Kind(Routine)),
+    ("judgment", Word, Meaning::Kind(Judgment)),
+    ("judgement", Word, Meaning::Kind(Judgment)),
+    ("判断", Word, Meaning::Kind(Judgment)),
+    ("upstream", Word, Meaning::Kind(Upstream)),
+    ("上流", Word, Meaning::Kind(Upstream)),
+    ("generator", Word, Generator),
+    ("生成", Word, Generator),
+    ("not before", Word, NotBefore),
+    ("wait", Alone(UNTIL), Blocked),
+    ("待", Alone(UNTIL), Blocked),
+    ("waiting", Opening, Blocked),
+    ("blocked", Opening, Blocked),
+    ("on hold", Opening, Blocked),
+    ("保留", Opening, Blocked),
+    ("待ち", Ending, Blocked),
+    ("skip", Alone(&[]), Held),
+    ("deferred", Opening, Held),
+    ("skipped", Opening, Held),
+    ("cancelled", Opening, Held),
+    ("canceled", Opening, Held),
+    ("human", Capitals, Blocked),
+    ("blocked", Capitals, Blocked),
+    ("deferred", Capitals, Held),
+    ("skip", Capitals, Held),
+    ("skipped", Capitals, Held),
+    ("cancelled", Capitals, Held),
+    ("canceled", Capitals, Held),
+    ("blocked", Heading, Blocked),
+    ("waiting", Heading, Blocked),
+    ("on hold", Heading, Blocked),
+    ("待ち", Heading, Blocked),
+    ("保留", Heading, Blocked),
+    ("保留中", Heading, Blocked),
+    ("blocked on", HeadingStart, Blocked),
+    ("blocked by", HeadingStart, Blocked),
+    ("waiting on", HeadingStart, Blocked),
+    ("waiting for", HeadingStart, Blocked),
+    ("deferred", Heading, Held),
+    ("out of scope", Heading, Held),
+    ("cancelled", Heading, Held),
+    ("canceled", Heading, Held),
+    ("done", Heading, Held),
+    ("completed", Heading, Held),
+    ("none", WholeText, Held),
+    ("なし", WholeText, Held),
+];
+
+/// A last word that adds nothing to a heading.
+pub const HEADING_FILLERS: [&str; 4] = [" tasks", " items", "タスク", "項目"];
+
+/// The meaning of the first word of this form that passes `test`.
+pub fn find(form: Form, test: impl Fn(&str) -> bool) -> Option<Meaning> {
+    WORDS.iter().find(|entry| entry.1 == form && test(entry.0)).map(|entry| entry.2)
+}
+
+/// The bracket word that `text` starts with, and what follows it.
+pub fn at_start(text: &str) -> Option<(Form, Meaning, &str)> {
+    let first = text.as_bytes().first();
+    WORDS.iter().filter(|entry| entry.0.as_bytes().first() == first).find_map(
+        |&(word, form, meaning)| {
+            let rest = match form {
+                // Japanese has no spaces to end a word at.
+                Opening if !word.is_ascii() => text.strip_prefix(word)?,
+                Opening => after_word(text, word)?,
+                Word | Alone(_) => after_word(text, word).filter(|rest| !is_compound(rest))?,
+                _ => return None,
+            };
+            Some((form, meaning, rest))
+        },
+    )
+}
+
+/// What follows `word` at the start of `text`. A hyphen may stand for a space in it.
+pub fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(word.len())?;
+    let same = start.bytes().zip(word.bytes()).all(|(a, b)| a == b || (a, b) == (b'-', b' '));
+    (same && !rest.starts_with(|c: char| c.is_alphabetic() && !is_dash(c))).then_some(rest)
+}
+
+/// Whether `rest` makes the word before it half of another: `wait-free`, `skip-ci`.
+pub fn is_compound(rest: &str) -> bool {
+    rest.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+}
+
+/// Whether `word` is within two edits of an English kind.
+pub fn is_nearly_a_kind(word: &str) -> bool {
+    WORDS.iter().any(|&(kind, _, meaning)| {
+        matches!(meaning, Meaning::Kind(_))
+            && kind.is_ascii()
+            && word.chars().count().abs_diff(kind.len()) <= 2
+            && strsim::osa_distance(word, kind) <= 2
+    })
+}

@@ -1,0 +1,133 @@
+//! A queue: its open rows, and the state of each on a day.
+
+mod fault;
+mod identity;
+mod inherit;
+mod markdown;
+mod markers;
+mod obstacle;
+mod room;
+mod row;
+mod state;
+mod tally;
+mod warning;
+
+use std::borrow::Cow;
+
+pub use fault::Fault;
+pub use markdown::Conflict;
+pub(crate) use room::Room;
+pub use row::{Kind, Row};
+pub use state::{Hindrance, Hindrances, Reason, State};
+pub use tally::Tally;
+pub(crate) use warning::Concern;
+pub use warning::Warning;
+
+use markdown::{Document, Role};
+use markers::Scanner;
+
+use crate::calendar::Day;
+use crate::source::Text;
+
+/// A queue as seen from one day, which settles the year of each date that has none.
+pub struct Queue<'a> {
+    document: Document<'a>,
+    day: Day,
+    rows: Vec<Row<'a>>,
+    faults: Vec<Fault>,
+    generator: Option<usize>,
+}
+
+impl<'a> Queue<'a> {
+    /// Reads `text`. Every text is a queue: what is wrong with it shows in states and warnings.
+    pub fn read(text: &'a Text, day: Day) -> Self {
+        let mut document = markdown::read(text.as_str());
+        let inherit::OpenRows { rows, faults, warnings } = inherit::open_rows(&document, day);
+        document.warnings.extend(warnings);
+        if rows.is_empty() && !document.nodes.iter().any(markdown::Node::is_ticked) {
+            document.warnings.push(Warning { line: 1, concern: Concern::NoRows });
+        }
+        document.warnings.sort_by_key(|warning| warning.line);
+        let generator = rows.iter().position(|row| row.marked_generator);
+        Self { document, day, rows, faults, generator }
+    }
+
+    /// The day it is seen from.
+    pub fn day(&self) -> Day {
+        self.day
+    }
+
+    /// The open rows, from the top.
+    pub fn rows(&self) -> &[Row<'a>] {
+        &self.rows
+    }
+
+    /// What deserves a look but changes no verdict, by line.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.document.warnings
+    }
+
+    /// The merge conflict that makes the file damaged.
+    pub fn conflict(&self) -> Option<Conflict> {
+        self.document.conflict
+    }
+
+    /// Each line that makes a row unreadable.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// The index of the first open row that is marked as the generator.
+    pub(crate) fn generator(&self) -> Option<usize> {
+        self.generator
+    }
+
+    /// The index of the last open row that is not held.
+    pub(crate) fn last_row(&self) -> Option<usize> {
+        self.rows.iter().rposition(|row| !row.is_set_aside())
+    }
+
+    /// The index after the last sub-row, however deep, of the row at `index`.
+    pub(crate) fn end_of_sub_rows(&self, index: usize) -> usize {
+        let below =
+            self.rows[index + 1..].iter().take_while(|row| row.parent >= Some(index as u32));
+        index + 1 + below.count()
+    }
+
+    /// The line of the last ticked row that is marked as the generator.
+    pub(crate) fn ticked_generator(&self) -> Option<u32> {
+        let mut scanner = self.scanner();
+        let is_marked = |marker: &markers::Marker| marker.says.generator;
+        self.ticked()
+            .rfind(|node| scanner.scan(&self.document.text(node), true).iter().any(is_marked))
+            .map(|node| node.line)
+    }
+
+    /// The heading or item that starts on `line`, as typed.
+    pub(crate) fn typed_at(&self, line: u32) -> Option<Cow<'a, str>> {
+        let node = self.document.nodes.iter().find(|node| node.line == line)?;
+        Some(self.document.text(node))
+    }
+
+    /// The rest of a row's item, less its sub-rows, unindented.
+    pub fn details(&self, row: &Row) -> String {
+        self.document.details(row.node)
+    }
+
+    /// The headings and parent items above a row, outermost first.
+    pub fn context(&self, row: &Row) -> Vec<String> {
+        let mut scanner = self.scanner();
+        let above = self.document.lineage(row.node).skip(1).map(|node| {
+            let typed = self.document.text(node);
+            let found = scanner.scan(&typed, matches!(node.role, Role::Row { .. }));
+            markers::row_text(typed, found).into_owned()
+        });
+        let mut context: Vec<_> = above.filter(|text| !text.is_empty()).collect();
+        context.reverse();
+        context
+    }
+
+    fn scanner(&self) -> Scanner<'_> {
+        Scanner::new(self.day, &self.document.link_labels)
+    }
+}
