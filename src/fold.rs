@@ -18,7 +18,7 @@ pub fn is_invisible(c: char) -> bool {
 
 /// Any space, or something unseen.
 pub fn is_blank(c: char) -> bool {
-    c.is_whitespace() || is_invisible(c)
+    !c.is_ascii_graphic() && (c.is_whitespace() || is_invisible(c))
 }
 
 /// Any dash. A Japanese keyboard gives `ー` for the hyphen key.
@@ -59,4 +59,16 @@ pub fn fold(text: &str) -> String {
 pub fn split_first(text: &str) -> Option<(char, &str)> {
     let mut chars = text.chars();
     Some((narrow(chars.next()?), chars.as_str()))
+}
+
+/// A letter or digit of any script. The standard lookup is slow for kana and kanji, so it is spared.
+pub fn is_wordy(c: char) -> bool {
+    matches!(c, 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '\u{4e00}'..='\u{9fff}') || c.is_alphanumeric()
+}
+
+/// What follows the folded `word` at the start of `typed`, in any width and case.
+pub fn after_folded<'a>(typed: &'a str, word: &str) -> Option<&'a str> {
+    word.chars().try_fold(typed, |rest, wanted| {
+        split_first(rest).filter(|(c, _)| c.to_ascii_lowercase() == wanted).map(|(_, rest)| rest)
+    })
 }

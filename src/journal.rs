@@ -38,6 +38,7 @@ pub struct Journal {
 /// A journal's memory, and how the journal stood when that was read.
 #[derive(Default)]
 pub struct Recalled {
+    /// All its records, folded.
     pub memory: Memory,
     /// Whole lines that are no record.
     pub skipped: usize,

@@ -7,7 +7,7 @@
 //!                                       ^ Memory, from the journal's records
 //! ```
 //!
-//! All but [`cli`] is pure: text, a day and remembered facts go in, and values come out.
+//! All but [`cli`] and [`Journal`] is pure: text, a day and remembered facts go in, and values come out.
 //!
 //! ```
 //! use refill_loop::{Answer, Code, Outlook, Queue, Text, Unit, Work, answer, forecast};
@@ -36,8 +36,11 @@ mod report;
 mod source;
 
 pub use calendar::{Day, Moment};
-pub use dispatch::{Action, Answer, Call, Limits, Unit, Work, answer, answer_from_memory};
+pub use dispatch::{
+    Action, Answer, Briefing, Call, Limits, Unit, Work, answer, answer_from_memory,
+};
 pub use forecast::{Code, Finding, Health, Morning, Outlook, forecast};
+pub use journal::{Journal, Recalled};
 pub use memory::{Memory, Record, Worker};
 pub use queue::{
     Conflict, Fault, Hindrance, Hindrances, Kind, Queue, Reason, Row, State, Tally, Warning,

@@ -21,7 +21,7 @@ const DAWN: u32 = 5;
 const FORECAST_TIME: NaiveTime = NaiveTime::from_hms_opt(23, 0, 0).expect("a time of day");
 
 /// A day of the calendar. It parses from any spelling that has a year, and prints as `2026-09-15`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Day(NaiveDate);
 
 impl Day {

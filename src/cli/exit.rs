@@ -56,3 +56,8 @@ pub fn run<Flags: clap::Parser>(
     };
     exit.code().into()
 }
+
+/// The process is about to end, and freeing a large memory row by row would only delay that.
+pub fn leave_to_system<T>(value: T) {
+    std::mem::forget(value);
+}

@@ -70,6 +70,7 @@ fn run_forecast(flags: &Flags, input: &Input, queue: &Queue, now: Moment) -> Res
             max_silence: flags.max_silence,
         });
         skipped = recalled.skipped;
+        exit::leave_to_system(recalled);
     }
 
     let mornings = forecast(queue, &flags.outlook(), health.as_ref());

@@ -92,6 +92,7 @@ fn remember(
         record.head = head::of_work_tree_around(input.path);
         journal.append(&record, &recalled)?;
     }
+    exit::leave_to_system(recalled.memory);
     Ok((answer, recalled.skipped))
 }
 

@@ -7,7 +7,7 @@ mod prompt;
 use std::time::Duration;
 
 pub use answer::{Action, Answer, Unit, Work};
-pub(crate) use prompt::Briefing;
+pub use prompt::Briefing;
 
 use crate::calendar::Moment;
 use crate::memory::record::{Given, VERSION};

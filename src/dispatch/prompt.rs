@@ -16,12 +16,16 @@ const MOST_FAULTS: usize = 5;
 
 /// A unit, with everything that is said about it.
 pub struct Briefing<'q> {
-    pub work: Work,
+    work: Work,
+    /// The row's kind, or `upstream` for a refill or a repair.
     pub kind: Kind,
     /// The row's text, or the order to refill or repair.
     pub row: Cow<'q, str>,
+    /// The row's line.
     pub line: Option<u32>,
+    /// What stands below the row.
     pub details: String,
+    /// What stands above it, outermost first.
     pub context: Vec<String>,
     attempt: Option<(u32, u32)>,
     queue: &'q Queue<'q>,
@@ -29,6 +33,7 @@ pub struct Briefing<'q> {
 }
 
 impl<'q> Briefing<'q> {
+    /// `file` is what the prompt calls the queue, and `refill_order` replaces the built-in one.
     pub fn new(
         unit: &Unit,
         queue: &'q Queue,
@@ -62,10 +67,12 @@ impl<'q> Briefing<'q> {
         }
     }
 
+    /// Whether it asks for new rows.
     pub fn is_refill(&self) -> bool {
         matches!(self.work, Work::Generator(_) | Work::Refill)
     }
 
+    /// Whether it asks for the file to be mended.
     pub fn is_repair(&self) -> bool {
         matches!(self.work, Work::Repair(_))
     }

@@ -9,6 +9,7 @@ use crate::calendar::Day;
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Roster {
+    #[serde(deserialize_with = "in_bulk")]
     pub(super) open: BTreeMap<RowId, Known>,
     /// The open rows that have been handed out.
     pub(super) handed: BTreeMap<RowId, Handed>,
@@ -62,4 +63,9 @@ impl Roster {
         };
         self.handed.insert(id, handed);
     }
+}
+
+/// A snapshot holds a map as a list of pairs, and a sorted list builds one quickest.
+fn in_bulk<'de, D: serde::Deserializer<'de>>(pairs: D) -> Result<BTreeMap<RowId, Known>, D::Error> {
+    Vec::<(RowId, Known)>::deserialize(pairs).map(BTreeMap::from_iter)
 }

@@ -9,7 +9,7 @@ use super::{Queue, Row};
 use crate::calendar::Day;
 
 /// What shows that a row is blocked or held.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sign {
     Checkbox,
     OptionalStar,
@@ -96,13 +96,19 @@ pub fn each_on(
         Role::Bullet => {}
     }
     for Marker { span, says, .. } in markers {
-        let obstacles = [
-            says.flaw.map(|flaw| Obstacle::Unreadable(Slip::Marker(flaw))),
-            says.held.then_some(Obstacle::Held(Sign::Marker)),
-            says.blocked.then_some(Obstacle::Blocked(Sign::Marker)),
-            says.date.map(Obstacle::Date),
-        ];
-        obstacles.into_iter().flatten().for_each(|obstacle| found(obstacle, &typed[span.clone()]));
+        let mut found = |obstacle| found(obstacle, &typed[span.clone()]);
+        if let Some(flaw) = says.flaw {
+            found(Obstacle::Unreadable(Slip::Marker(flaw)));
+        }
+        if says.held {
+            found(Obstacle::Held(Sign::Marker));
+        }
+        if says.blocked {
+            found(Obstacle::Blocked(Sign::Marker));
+        }
+        if let Some(day) = says.date {
+            found(Obstacle::Date(day));
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::obstacle::{Bar, Cause};
 use crate::calendar::Day;
 
 /// What a row needs, so that a driver can choose a cheap or a costly model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     /// A script can do it.

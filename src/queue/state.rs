@@ -30,7 +30,7 @@ pub enum State {
 }
 
 /// What the loop's memory has against a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hindrance {
     /// After this many tries.
     Stuck(u32),
@@ -45,13 +45,16 @@ pub type Hindrances = BTreeMap<usize, Hindrance>;
 #[derive(Clone, Copy)]
 pub struct Reason<'q> {
     queue: &'q Queue<'q>,
-    row: &'q Row<'q>,
     pub(crate) ground: Ground,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Ground {
-    Barred(Cause, u32),
+    /// With the line at fault.
+    Unreadable(u32),
+    /// With the line above that it comes from, if it is not the row's own.
+    Held(Sign, Option<u32>),
+    Blocked(Sign, Option<u32>),
     Date(Day),
     SubRows(u32),
     Memory(Hindrance),
@@ -79,7 +82,12 @@ impl Queue<'_> {
     ) -> Reason<'_> {
         let row = &self.rows[index];
         let ground = if let Some(bar) = row.bar {
-            Ground::Barred(bar.cause, bar.line)
+            let above = Some(bar.line).filter(|&line| line != row.line);
+            match bar.cause {
+                Cause::Unreadable => Ground::Unreadable(bar.line),
+                Cause::Held(sign) => Ground::Held(sign, above),
+                Cause::Blocked(sign) => Ground::Blocked(sign, above),
+            }
         } else if let Some(date) = row.date.filter(|&date| date > day) {
             Ground::Date(date)
         } else if sub_rows > 0 {
@@ -91,7 +99,7 @@ impl Queue<'_> {
         } else {
             Ground::Free
         };
-        Reason { queue: self, row, ground }
+        Reason { queue: self, ground }
     }
 }
 
@@ -99,9 +107,9 @@ impl Reason<'_> {
     /// The state that it puts the row in.
     pub fn state(&self) -> State {
         match self.ground {
-            Ground::Barred(Cause::Unreadable, _) => State::Unreadable,
-            Ground::Barred(Cause::Held(_), _) | Ground::SubRows(_) => State::Held,
-            Ground::Barred(Cause::Blocked(_), _) => State::Blocked,
+            Ground::Unreadable(_) => State::Unreadable,
+            Ground::Held(..) | Ground::SubRows(_) => State::Held,
+            Ground::Blocked(..) => State::Blocked,
             Ground::Date(_) => State::Postponed,
             Ground::Memory(Hindrance::Stuck(_)) => State::Stuck,
             Ground::Memory(Hindrance::Claimed) => State::Claimed,
@@ -111,20 +119,20 @@ impl Reason<'_> {
 
     /// Whether the row's own box holds it, which may only mean that it is under way.
     pub(crate) fn is_held_by_box(&self) -> bool {
-        matches!(self.ground, Ground::Barred(Cause::Held(Sign::Checkbox | Sign::OptionalStar), line) if line == self.row.line)
+        matches!(self.ground, Ground::Held(Sign::Checkbox | Sign::OptionalStar, None))
     }
 }
 
 impl fmt::Display for Reason<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.ground {
-            Ground::Barred(Cause::Unreadable, line) => {
+            Ground::Unreadable(line) => {
                 let faults = self.queue.faults();
                 let at_fault = faults.get(faults.partition_point(|fault| fault.line < line));
                 at_fault.map_or(Ok(()), |fault| write!(f, "{fault}. {}", fault.fix()))
             }
-            Ground::Barred(cause @ (Cause::Held(sign) | Cause::Blocked(sign)), line) => {
-                let is_held = cause == Cause::Held(sign);
+            Ground::Held(sign, above) | Ground::Blocked(sign, above) => {
+                let is_held = self.state() == State::Held;
                 f.write_str(match sign {
                     Sign::Checkbox if is_held => "box is neither [ ] nor [x]",
                     Sign::Checkbox => "box is [!]",
@@ -136,7 +144,7 @@ impl fmt::Display for Reason<'_> {
                     Sign::Placeholder => "names no work",
                     Sign::Quote => "in a block quote",
                 })?;
-                if line == self.row.line { Ok(()) } else { write!(f, " on line {line}") }
+                above.map_or(Ok(()), |line| write!(f, " on line {line}"))
             }
             Ground::Date(_) => f.write_str("its day has not come"),
             Ground::SubRows(1) => f.write_str("1 open sub-row goes first"),

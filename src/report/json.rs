@@ -3,12 +3,14 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use foldhash::HashMap;
+use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
 use super::{Report, json_line};
 use crate::calendar::Day;
 use crate::forecast::Finding;
-use crate::queue::{Kind, Reason, State, Warning};
+use crate::queue::{Kind, State, Warning};
 
 #[derive(Serialize)]
 struct Forecast<'a> {
@@ -38,10 +40,9 @@ struct Row<'a> {
     lineno: u32,
     state: State,
     kind: Kind,
-    date: Option<Day>,
+    date: Option<&'a str>,
     text: &'a str,
-    #[serde(serialize_with = "printed")]
-    reason: Reason<'a>,
+    reason: &'a str,
 }
 
 #[derive(Serialize)]
@@ -77,16 +78,17 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     )
 }
 
-/// Written as they are judged, since there may be very many.
+/// Written as they are judged, since there may be very many. Most share their date and reason.
 fn rows<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(report.queue.standings(report.stuck).map(|(row, reason)| Row {
-        lineno: row.line,
-        state: reason.state(),
-        kind: row.kind,
-        date: row.date,
-        text: &row.text,
-        reason,
-    }))
+    let mut list = serializer.serialize_seq(None)?;
+    let mut words = HashMap::default();
+    for (row, reason) in report.queue.standings(report.stuck) {
+        let in_words = || (row.date.map(|date| date.to_string()), reason.to_string());
+        let (date, why) = words.entry((row.date, reason.ground)).or_insert_with(in_words);
+        let (lineno, state, kind, date) = (row.line, reason.state(), row.kind, date.as_deref());
+        list.serialize_element(&Row { lineno, state, kind, date, text: &row.text, reason: why })?;
+    }
+    list.end()
 }
 
 fn printed<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {

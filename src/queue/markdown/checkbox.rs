@@ -1,6 +1,6 @@
 //! The box that makes a list item a row.
 
-use crate::fold::{is_blank, split_first};
+use crate::fold::{is_blank, narrow, split_first};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Checkbox {
@@ -16,7 +16,7 @@ pub enum Checkbox {
 impl Checkbox {
     /// The box that `text` starts with, and what follows it.
     pub fn at_start(text: &str) -> Option<(Self, &str)> {
-        let inside = text.strip_prefix(['[', '［', '【', '〔'])?;
+        let inside = text.strip_prefix(|c| matches!(c, '[' | '［' | '【' | '〔'))?;
         let (sign, rest) = split_first(inside.trim_start_matches(is_blank))?;
         if is_closer(sign) {
             let is_empty_link = inside.starts_with(']') && is_link_target(rest);
@@ -46,7 +46,7 @@ fn is_closer(c: char) -> bool {
 
 /// What follows the star of an optional task. A star that opens emphasis is not one.
 fn after_star(text: &str) -> Option<&str> {
-    let rest = text.strip_prefix('\\').unwrap_or(text).strip_prefix(['*', '＊'])?;
+    let rest = text.strip_prefix('\\').unwrap_or(text).strip_prefix(|c| narrow(c) == '*')?;
     (rest.starts_with(is_blank) || !rest.contains('*')).then_some(rest)
 }
 

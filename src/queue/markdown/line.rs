@@ -17,7 +17,8 @@ pub fn split(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Takes blanks off the start of `text`, up to `most` columns of them. Gives the columns taken.
 pub fn unindent(text: &str, most: usize) -> (usize, &str) {
-    let mut columns = 0;
+    let mut columns = text.bytes().take(most).take_while(|&byte| byte == b' ').count();
+    let text = &text[columns..];
     for (at, c) in text.char_indices() {
         if columns >= most || !is_blank(c) {
             return (columns, &text[at..]);

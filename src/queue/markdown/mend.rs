@@ -2,13 +2,14 @@
 //!
 //! Each line becomes a line of an outline: its indent, quotes and bullets in their clean form, and
 //! an `x` for its words. So the parser sees the structure that was meant, and spends no time on
-//! inline markup. Text is always taken from the file itself, by line.
+//! inline markup, nor on a bullet whose outline is the same as that of the line above. Text is
+//! always taken from the file itself, by line.
 
 use std::ops::Range;
 
 use super::Checkbox;
 use super::line::{self, Mark};
-use crate::fold::is_blank;
+use crate::fold::{is_blank, is_wordy, narrow};
 
 /// Markup that hides rows until it is closed.
 pub const HIDING: [(&str, &str); 2] = [("<!--", "-->"), ("<pre>", "</pre>")];
@@ -16,6 +17,8 @@ pub const HIDING: [(&str, &str); 2] = [("<!--", "-->"), ("<pre>", "</pre>")];
 const BREAK: &str = "***";
 /// From this indent on, markdown may take a line for code or for more of a paragraph.
 const CODE_INDENT: usize = 4;
+/// How much further in than a bullet the parser takes another for its sub-item.
+const SUB_ITEM: Range<usize> = 2..6;
 
 /// One line of the file.
 pub struct Line {
@@ -27,6 +30,8 @@ pub struct Line {
     pub checkbox: Option<Checkbox>,
     /// Where it starts in the outline.
     pub at: usize,
+    /// It is the next bullet after the line above, and `at` is the end of that line's outline.
+    pub is_ditto: bool,
 }
 
 /// A run of lines, and their outline.
@@ -34,6 +39,8 @@ pub struct Line {
 pub struct Outline {
     pub markdown: String,
     pub lines: Vec<Line>,
+    /// A comment or the like has opened, so lines are searched for its end.
+    has_hiding: bool,
 }
 
 impl Outline {
@@ -49,6 +56,8 @@ impl Outline {
     ) -> Option<usize> {
         self.markdown.clear();
         self.lines.clear();
+        self.has_hiding = false;
+        let mut bullet_above = None;
         for (offset, typed) in line::split(&source[bytes.clone()]) {
             let start = bytes.start + offset;
             let (indent, rest) = line::unindent(typed, usize::MAX);
@@ -59,17 +68,30 @@ impl Outline {
                 return Some(start);
             }
             let columns = indent.saturating_sub(dedent);
-            // After a blank line, a block that is indented too far becomes indented code. The walk
-            // reads that again without its indent.
-            if columns >= CODE_INDENT && (is_bullet || opens_hiding_block(rest)) {
-                self.blank_line();
-            }
-            let at = self.markdown.len();
-            let (checkbox, words) = self.push(columns, first, rest);
+            let ends_hiding = self.has_hiding && hiding_closers(rest).next().is_some();
+            let simple = simple_bullet(first).filter(|_| !ends_hiding);
+            let is_ditto = simple.is_some() && bullet_above == Some(columns);
+            let is_in_reach = bullet_above
+                .is_some_and(|above| columns <= above || SUB_ITEM.contains(&(columns - above)));
+            bullet_above = simple.map(|_| columns);
+            let (at, (checkbox, words)) = match simple.filter(|_| is_ditto) {
+                Some(bullet) => (self.markdown.len() - 1, bullet),
+                None => {
+                    // After a blank line, a block that is indented too far becomes indented code.
+                    // The walk reads that again without its indent.
+                    if columns >= CODE_INDENT
+                        && !is_in_reach
+                        && (is_bullet || opens_hiding_block(rest))
+                    {
+                        self.blank_line();
+                    }
+                    (self.markdown.len(), self.push(columns, first, rest))
+                }
+            };
             let words = words.trim_matches(is_blank);
             let text_start = words.as_ptr().addr() - source.as_ptr().addr();
             let text = text_start as u32..(text_start + words.len()) as u32;
-            self.lines.push(Line { start: start as u32, text, indent, checkbox, at });
+            self.lines.push(Line { start: start as u32, text, indent, checkbox, at, is_ditto });
         }
         None
     }
@@ -125,8 +147,8 @@ impl Outline {
             Some(_) => self.markdown.push('x'),
             None => rest = self.push_leaf(rest),
         }
-        if memchr::memchr(b'>', line.as_bytes()).is_some() {
-            self.markdown.extend(HIDING.iter().map(|pair| pair.1).filter(|end| line.contains(end)));
+        if self.has_hiding {
+            self.markdown.extend(hiding_closers(line));
         }
         self.markdown.push('\n');
         (checkbox, rest)
@@ -146,6 +168,7 @@ impl Outline {
             out.extend([fence, if info.is_empty() { "" } else { "x" }]);
         } else if let Some(opener) = hiding_opener(text) {
             out.push_str(opener);
+            self.has_hiding = true;
         } else if stands_apart(text) {
             out.push_str(BREAK);
         } else {
@@ -160,6 +183,19 @@ type Marked<'a> = (Mark, Option<Checkbox>, &'a str);
 /// `- - -` is a rule, and not three bullets.
 fn first_mark(text: &str) -> Option<Marked<'_>> {
     if line::is_rule(text) { None } else { Mark::at_start(text) }
+}
+
+/// The box and words of a line whose outline is one bullet and an `x`.
+fn simple_bullet(first: Option<Marked<'_>>) -> Option<(Option<Checkbox>, &str)> {
+    let (Mark::Bullet, checkbox, words) = first? else { return None };
+    let starts_with_letter = || {
+        words.trim_ascii_start().starts_with(|c: char| is_wordy(c) && !narrow(c).is_ascii_digit())
+    };
+    (checkbox.is_some() || starts_with_letter()).then_some((checkbox, words))
+}
+
+fn hiding_closers(text: &str) -> impl Iterator<Item = &'static str> {
+    HIDING.iter().map(|pair| pair.1).filter(|closer| text.contains(closer))
 }
 
 /// The fence that `text` starts with, and its info string.

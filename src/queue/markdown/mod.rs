@@ -41,6 +41,7 @@ pub struct Node {
     pub parent: Option<u32>,
     /// The bytes of its first paragraph, after any bullet and box.
     text: Range<u32>,
+    is_wrapped: bool,
     /// The bytes of the whole item, from the start of its first line.
     extent: Range<u32>,
 }
@@ -74,7 +75,7 @@ impl<'a> Document<'a> {
     /// A node's first paragraph as typed, wrapped lines joined by one space.
     pub fn text(&self, node: &Node) -> Cow<'a, str> {
         let typed = self.slice(node.text.clone());
-        if memchr::memchr2(b'\n', b'\r', typed.as_bytes()).is_none() {
+        if !node.is_wrapped {
             return Cow::Borrowed(typed);
         }
         let mut joined = String::with_capacity(typed.len());

@@ -33,7 +33,7 @@ impl Verbatim {
         let content_end = inside.last().map_or(span.start, |(_, span)| span.end);
         let block = outline.markdown[span.clone()].trim_end();
         let end = span.start + block.len();
-        let lines = outline.line_at(span.start)..outline.line_at(end.saturating_sub(1)) + 1;
+        let lines = outline.line_at(span.start)..outline.line_at(end) + 1;
         let (kind, unclosed) = match start {
             Event::Start(Tag::CodeBlock(CodeBlockKind::Indented)) => {
                 (VerbatimKind::Indented, false)

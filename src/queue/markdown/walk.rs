@@ -7,7 +7,7 @@ use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use super::mend::{Line, Outline};
 use super::verbatim::{Verbatim, VerbatimKind};
 use super::{Checkbox, Document, Node, Place, Role, conflict, line};
-use crate::fold::{fold, is_emphasis};
+use crate::fold::{fold, is_emphasis, is_wordy};
 use crate::queue::{Concern, Warning};
 
 /// About how many lines the parser is given at a time.
@@ -86,8 +86,7 @@ impl Walk<'_> {
             match event {
                 Event::Start(Tag::Item) => {
                     containers += 1;
-                    let node = self.add(Role::Bullet);
-                    self.scopes.push(Scope::Item(node));
+                    self.open_item();
                 }
                 Event::Start(Tag::BlockQuote(_)) => {
                     containers += 1;
@@ -113,15 +112,26 @@ impl Walk<'_> {
                     self.words = Words::Unrelated;
                 }
                 _ => {
+                    if matches!(event, Event::Rule) {
+                        self.words = Words::Unrelated;
+                    }
                     // Only the first event of each line counts.
-                    let begun =
-                        outline.lines[unread..].iter().take_while(|line| line.at <= span.start);
-                    if let Some((passed, line)) = begun.enumerate().last() {
-                        unread += passed + 1;
-                        if matches!(event, Event::Rule) {
-                            self.words = Words::Unrelated;
-                        }
-                        self.line_of_words(line, region.first_line + unread as u32 - 1);
+                    let begun = outline.lines[unread..]
+                        .iter()
+                        .take_while(|line| line.at <= span.start)
+                        .count();
+                    if begun > 0 {
+                        unread += begun;
+                        self.line_of_words(
+                            &outline.lines[unread - 1],
+                            region.first_line + unread as u32 - 1,
+                        );
+                    }
+                    while let Some(line) = outline.lines.get(unread).filter(|line| line.is_ditto) {
+                        self.close_container();
+                        self.open_item();
+                        self.line_of_words(line, region.first_line + unread as u32);
+                        unread += 1;
                     }
                 }
             }
@@ -139,10 +149,22 @@ impl Walk<'_> {
     /// Adds a node that waits for its first line of words.
     fn add(&mut self, role: Role) -> u32 {
         let here = self.reached..self.reached;
-        let node = Node { role, line: 0, parent: self.parent(), text: here.clone(), extent: here };
+        let node = Node {
+            role,
+            line: 0,
+            parent: self.parent(),
+            text: here.clone(),
+            is_wrapped: false,
+            extent: here,
+        };
         self.document.nodes.push(node);
         self.words = Words::First;
         self.document.nodes.len() as u32 - 1
+    }
+
+    fn open_item(&mut self) {
+        let node = self.add(Role::Bullet);
+        self.scopes.push(Scope::Item(node));
     }
 
     fn open_section(&mut self, level: HeadingLevel) {
@@ -178,7 +200,8 @@ impl Walk<'_> {
 
     fn line_of_words(&mut self, line: &Line, number: u32) {
         self.reached = line.text.end;
-        let text = self.document.slice(line.text.clone());
+        let source = self.document.source;
+        let text = || &source[line.text.start as usize..line.text.end as usize];
         match (self.words, line.checkbox, self.document.nodes.last_mut()) {
             (Words::First, checkbox, Some(node)) => {
                 (node.line, node.text) = (number, line.text.clone());
@@ -190,14 +213,18 @@ impl Walk<'_> {
                     return;
                 }
                 if node.role == Role::Heading {
-                    return self.warn_of_box(text, number, Concern::BoxInHeading);
+                    return self.warn_of_box(text(), number, Concern::BoxInHeading);
                 }
             }
             (_, Some(_), _) => return self.misplaced(line, number, Place::Adrift),
-            (Words::More, None, Some(node)) if !line::is_rule(text) => {
-                node.text.end = line.text.end
+            (Words::More, None, Some(node)) if !line::is_rule(text()) => {
+                (node.text.end, node.is_wrapped) = (line.text.end, true)
             }
             _ => self.words = Words::Unrelated,
+        }
+        let text = text();
+        if text.starts_with(is_wordy) {
+            return;
         }
         self.warn_of_box(text, number, Concern::StrayBox);
         if let Some((label, url)) = text.strip_prefix('[').and_then(|rest| rest.split_once("]:"))
@@ -228,6 +255,7 @@ impl Walk<'_> {
                 line: number,
                 parent: self.parent(),
                 text: line.text.clone(),
+                is_wrapped: false,
                 extent: line.start..line.text.end,
             });
         }

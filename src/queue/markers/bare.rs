@@ -6,7 +6,7 @@ use super::words::{self, Form};
 use super::{Flaw, Says};
 use crate::calendar::Day;
 use crate::calendar::spelling::{Certainty, date_at_start};
-use crate::fold::{fold, is_blank, is_dash, is_emphasis, narrow};
+use crate::fold::{after_folded, fold, is_blank, is_dash, is_emphasis, narrow};
 
 /// More characters than any date has.
 const LONGEST_DATE: usize = 24;
@@ -55,8 +55,7 @@ pub fn after_sign(text: &str, sign: Range<usize>, today: Day) -> Found {
 }
 
 fn capitals(word: &str) -> Option<Says> {
-    let letters = || word.chars().map(|c| narrow(c).to_ascii_lowercase());
-    words::find(Form::Capitals, |known| known.chars().eq(letters())).map(Says::of)
+    words::find(Form::Capitals, |known| after_folded(word, known) == Some("")).map(Says::of)
 }
 
 fn is_capital(c: char) -> bool {

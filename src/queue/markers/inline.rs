@@ -17,6 +17,40 @@ pub fn is_closer(c: char) -> bool {
     matches!(c, ')' | ']' | '）' | '］' | '〕' | '】')
 }
 
+/// The offset of the next character that may be markup, or of the end. Nearly all of a queue is
+/// passed over here, so it goes by bytes.
+pub fn next_markup(text: &str, from: usize) -> usize {
+    /// The high bytes start the dashes, the Japanese brackets, the full-width forms and the signs.
+    const MAY_START_MARKUP: [bool; 256] = {
+        let (mut table, mut bytes) = ([false; 256], b"()[]`:-\xe2\xe3\xef\xf0".as_slice());
+        while let [byte, rest @ ..] = bytes {
+            table[*byte as usize] = true;
+            bytes = rest;
+        }
+        table
+    };
+    let mut rest = &text.as_bytes()[from..];
+    while let Some(found) = rest.iter().position(|&byte| MAY_START_MARKUP[usize::from(byte)]) {
+        match &rest[found..] {
+            // All kana but the dash `ー`.
+            [0xe3, 0x81..=0x82, _, after @ ..] | [0xe3, 0x83, ..0xbc, after @ ..] => rest = after,
+            markup => return text.len() - markup.len(),
+        }
+    }
+    text.len()
+}
+
+/// The offset of the first bracket or backtick, or of the end.
+pub fn next_nesting(text: &str) -> usize {
+    let mut at = next_markup(text, 0);
+    while let Some(c) =
+        text[at..].chars().next().filter(|&c| !is_opener(c) && !is_closer(c) && c != '`')
+    {
+        at = next_markup(text, at + c.len_utf8());
+    }
+    at
+}
+
 /// The offset after the bracket that closes one already open at the start of `text`.
 pub fn bracket_end(text: &str) -> Option<usize> {
     let mut depth = 1;
@@ -56,7 +90,7 @@ impl<'a> Inline<'a> {
         let start = at + ticks;
         if ticks <= LONGEST_TICKS && self.lone_ticks & (1 << ticks) == 0 {
             let mut from = start;
-            while let Some(found) = text[from..].find('`') {
+            while let Some(found) = text[from..].bytes().position(|byte| byte == b'`') {
                 let end = from + found;
                 from = end + run(end);
                 if from - end == ticks {

@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::inline::{Inline, bracket_end, is_closer, is_opener};
+use super::inline::{Inline, bracket_end, is_closer, is_opener, next_markup, next_nesting};
 use super::words::{self, Form};
 use super::{Flaw, Marker, Says, bare, bracket};
 use crate::calendar::Day;
-use crate::fold::{fold_into, is_dash, is_emphasis};
+use crate::fold::{fold, fold_into, is_dash, is_emphasis, is_wordy};
+
+/// A queue has the same few brackets over and over, so this many are read only once.
+const REMEMBERED: usize = 2048;
 
 /// Reads one text after another, as seen from one day.
 pub struct Scanner<'a> {
@@ -16,6 +19,8 @@ pub struct Scanner<'a> {
     link_labels: &'a HashSet<String>,
     folded: String,
     found: Vec<Marker>,
+    /// What each inside said, where it was not leading and where it was.
+    remembered: [HashMap<Box<str>, Says>; 2],
 }
 
 /// Where the scan of one text stands.
@@ -32,7 +37,13 @@ struct Cursor<'t> {
 
 impl<'a> Scanner<'a> {
     pub fn new(today: Day, link_labels: &'a HashSet<String>) -> Self {
-        Self { today, link_labels, folded: String::new(), found: Vec::new() }
+        Self {
+            today,
+            link_labels,
+            folded: String::new(),
+            found: Vec::new(),
+            remembered: Default::default(),
+        }
     }
 
     /// The markers in `text`, in order. Only a row's text has leading ones.
@@ -43,10 +54,7 @@ impl<'a> Scanner<'a> {
         let mut at = 0;
         loop {
             if !cursor.leading {
-                at += text.as_bytes()[at..]
-                    .iter()
-                    .position(may_start_markup)
-                    .unwrap_or(text.len() - at);
+                at = next_markup(text, at);
             }
             let Some(c) = text[at..].chars().next() else { return &self.found };
             at = self.step(&mut cursor, c, at..at + c.len_utf8());
@@ -97,7 +105,7 @@ impl<'a> Scanner<'a> {
                 ending.map(|meaning| (here.clone(), Says::of(meaning)))
             }
             _ if is_dash(c) => bare::after_dash(text, here.start),
-            _ => return cursor.pass_word(here.end, on_top && c.is_alphanumeric()),
+            _ => return cursor.pass_word(here.end, on_top && is_wordy(c)),
         };
         let Some((span, says)) = found else { return here.end };
         let span = with_emphasis(text, span, self.found.last().map_or(0, |last| last.span.end));
@@ -109,11 +117,11 @@ impl<'a> Scanner<'a> {
     /// The marker that the bracket at `opener` is, if it is one.
     fn bracket(&mut self, text: &str, opener: Range<usize>, leading: bool) -> bare::Found {
         let rest = &text[opener.end..];
-        let length = rest.find(|c| is_opener(c) || is_closer(c) || c == '`').unwrap_or(rest.len());
+        let length = next_nesting(rest);
         let (inside, after) = rest.split_at(length);
         let has_more = !after.is_empty() && !after.starts_with(is_closer);
         let says = self.read(inside, has_more, leading);
-        let is_cut_short = leading && after.is_empty() && bracket::is_cut_short(&self.folded);
+        let is_cut_short = leading && after.is_empty() && bracket::is_cut_short(&fold(inside));
         if says.is_nothing() && !is_cut_short {
             return None;
         }
@@ -132,8 +140,16 @@ impl<'a> Scanner<'a> {
     }
 
     fn read(&mut self, inside: &str, has_more: bool, leading: bool) -> Says {
+        let remembered = &mut self.remembered[usize::from(leading)];
+        if let Some(&says) = remembered.get(inside).filter(|_| !has_more) {
+            return says;
+        }
         fold_into(&mut self.folded, inside);
-        bracket::read(&self.folded, has_more, leading, self.today)
+        let says = bracket::read(&self.folded, has_more, leading, self.today);
+        if !has_more && remembered.len() < REMEMBERED {
+            remembered.insert(inside.into(), says);
+        }
+        says
     }
 }
 
@@ -142,20 +158,6 @@ impl Cursor<'_> {
         self.leading &= !is_ordinary;
         end
     }
-}
-
-/// Whether a character that starts with this byte can matter once the lead is over. The high
-/// bytes start the dashes, the Japanese brackets, the full-width forms and the signs.
-fn may_start_markup(byte: &u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let (mut table, mut bytes) = ([false; 256], b"()[]`:-\xe2\xe3\xef\xf0".as_slice());
-        while let [byte, rest @ ..] = bytes {
-            table[*byte as usize] = true;
-            bytes = rest;
-        }
-        table
-    };
-    TABLE[usize::from(*byte)]
 }
 
 /// `span`, widened over the emphasis that is on both sides of it, but not back past `floor`.

@@ -1,17 +1,12 @@
 //! What a text says as a whole: a heading like "Blocked", or a row that is no work.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::Says;
 use super::inline::is_opener;
 use super::words::{self, Form, HEADING_FILLERS};
-use crate::fold::{fold, is_blank, is_dash, is_emphasis};
+use crate::fold::{fold, is_blank, is_dash, is_emphasis, is_wordy, narrow};
 
-/// Comments and `{{PLACEHOLDERS}}`. It is compiled only for a queue that has a row in doubt.
-static FILLER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"<!--.*?(?:-->|$)|\{\{[^{}]*\}\}").expect("a valid pattern"));
+/// What opens and closes a comment, and a template's `{{PLACEHOLDER}}`.
+const FILLERS: [(&str, &str); 2] = [("<!--", "-->"), ("{{", "}}")];
 
 /// What a heading's name says of the rows below it.
 pub fn of_heading(title: &str) -> Says {
@@ -58,23 +53,25 @@ pub fn is_struck(text: &str) -> bool {
 
 /// Whether a row's text names no work: it is empty, a template's placeholder, or "None".
 pub fn is_placeholder(text: &str) -> bool {
-    let from_word = text.trim_start_matches(|c: char| !c.is_alphabetic());
-    let before_words = &text[..text.len() - from_word.len()];
-    if !before_words.contains("{{") && !before_words.contains("<!--") {
-        return says_nothing(text);
+    let (mut rest, mut has_filler) = (text, false);
+    let (mut has_digit, mut has_dot) = (false, false);
+    while let Some(c) = rest.chars().next() {
+        if let Some((_, closer)) = FILLERS.iter().find(|(opener, _)| rest.starts_with(opener)) {
+            // What is never closed is only text.
+            let Some((_, after)) = rest.split_once(closer) else { return false };
+            (rest, has_filler) = (after, true);
+            continue;
+        }
+        if narrow(c).is_ascii_digit() {
+            has_digit = true;
+        } else if is_wordy(c) {
+            let Some(after) = words::after_word_for_nothing(rest) else { return false };
+            rest = after;
+            continue;
+        }
+        has_dot |= narrow(c) == '.';
+        rest = &rest[c.len_utf8()..];
     }
-    let outside = FILLER.replace_all(text, "");
     // A template numbers its empty rows: `1.1 <!-- description -->`.
-    let is_numbering =
-        outside.contains('.') && !outside.contains(|c: char| c.is_alphabetic() || c == '#');
-    is_numbering || says_nothing(&outside)
-}
-
-fn says_nothing(text: &str) -> bool {
-    /// More bytes than any word for "nothing" has, in any width.
-    const SHORT: usize = 16;
-    let words = text.trim_matches(|c: char| !c.is_alphanumeric());
-    words.is_empty()
-        || (words.len() < SHORT
-            && words::find(Form::WholeText, |word| word == fold(words)).is_some())
+    !has_digit || (has_dot && has_filler)
 }

@@ -3,7 +3,7 @@
 use Form::{Alone, Capitals, Ending, Heading, HeadingStart, Opening, WholeText, Word};
 use Meaning::{Blocked, Generator, Held, NotBefore};
 
-use crate::fold::is_dash;
+use crate::fold::{after_folded, is_dash};
 use crate::queue::Kind::{self, Judgment, Routine, Upstream};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -134,4 +134,9 @@ pub fn is_nearly_a_kind(word: &str) -> bool {
             && word.chars().count().abs_diff(kind.len()) <= 2
             && strsim::osa_distance(word, kind) <= 2
     })
+}
+
+/// What follows a word like "None" at the start of `typed`, which has not been folded.
+pub fn after_word_for_nothing(typed: &str) -> Option<&str> {
+    WORDS.iter().filter(|entry| entry.1 == WholeText).find_map(|entry| after_folded(typed, entry.0))
 }
