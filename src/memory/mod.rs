@@ -90,6 +90,13 @@ impl Memory {
         self.holds.entry(worker.clone()).and_modify(|hold| hold.until = now);
         // While the file is damaged, an ended hold is kept, so that its work is credited later.
         let Some(changes) = changes else { return };
+        self.absorb(changes);
+        self.holds.retain(|_, hold| {
+            hold.until > now && hold.row.is_none_or(|id| self.roster.open.contains_key(&id))
+        });
+    }
+
+    fn absorb(&mut self, changes: &Changes) {
         if changes.progress {
             self.refills = Streak::default();
             for handed in
@@ -101,9 +108,6 @@ impl Memory {
             }
         }
         self.roster.apply(changes);
-        self.holds.retain(|_, hold| {
-            hold.until > now && hold.row.is_none_or(|id| self.roster.open.contains_key(&id))
-        });
     }
 
     /// The second half: what the call was answered.

@@ -74,7 +74,7 @@ impl Memory {
     pub(crate) fn look_ahead(&mut self, queue: &Queue) -> (Sight, Hindrances) {
         let sight = self.observe(queue, &Worker::default());
         if let Some(changes) = &sight.changes {
-            self.roster.apply(changes);
+            self.absorb(changes);
         }
         let stuck =
             self.stuck(&sight.ids, self.last_call.map_or(u32::MAX, |(_, max_tries)| max_tries));

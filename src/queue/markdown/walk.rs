@@ -237,11 +237,11 @@ impl Walk<'_> {
     /// Work that looks open but is no row must not pass in silence.
     fn warn_of_box(&mut self, text: &str, line: u32, concern: Concern) {
         let text = text.trim_start_matches(is_emphasis);
-        let warns = match Checkbox::at_start(text) {
-            Some((checkbox, _)) => checkbox == Checkbox::Open || concern == Concern::BoxInHeading,
-            None => text.starts_with("[ \\]") || text.starts_with('☐'),
-        };
-        if warns {
+        let counts = |(checkbox, _)| checkbox == Checkbox::Open || concern == Concern::BoxInHeading;
+        if Checkbox::at_start(text).is_some_and(counts)
+            || text.starts_with("[ \\]")
+            || text.starts_with('☐')
+        {
             self.document.warnings.push(Warning { line, concern });
         }
     }

@@ -151,8 +151,7 @@ impl Parts {
         match self.date {
             Some((spelled, day)) if is_doubtful => {
                 let day = day.or_else(|| spelled.resolve_day_first(today));
-                let is_soon = day.is_some_and(|day| (1..=SOON).contains(&day.days_after(today)));
-                if is_soon && self.leading && says.is_nothing() {
+                if is_soon(day, today) && self.leading && says.is_nothing() {
                     return Says::flawed(Flaw::FractionOrDate);
                 }
             }
@@ -171,21 +170,23 @@ impl Parts {
     /// A bracket with ordinary words in it is plain text, unless it was surely meant as a marker.
     fn judge_prose(&self, says: Says, today: Day) -> Says {
         let has_kind = says.kind.is_some();
-        let keeps_back = |day: Option<Day>| day.is_none_or(|day| day > today);
         if self.leading && has_kind && (!self.starts_with_stray || self.strays < TAG_WORDS) {
             return Says::flawed(Flaw::ExtraWords);
         }
-        match self.date {
-            Some((spelled, day))
-                if !self.starts_with_stray
-                    && keeps_back(day)
-                    && (has_kind || (self.leading && spelled.certainty == Certainty::Sure)) =>
-            {
-                Says::flawed(Flaw::ExtraWords)
+        let starts_with_date = self.date.filter(|_| !self.starts_with_stray);
+        let may_be_early = starts_with_date.is_some_and(|(spelled, day)| match spelled.certainty {
+            Certainty::Doubtful => has_kind && is_soon(day, today),
+            certainty => {
+                (has_kind || (self.leading && certainty == Certainty::Sure))
+                    && day.is_none_or(|day| day > today)
             }
-            _ => Says { kind: None, ..says },
-        }
+        });
+        if may_be_early { Says::flawed(Flaw::ExtraWords) } else { Says { kind: None, ..says } }
     }
+}
+
+fn is_soon(day: Option<Day>, today: Day) -> bool {
+    day.is_some_and(|day| (1..=SOON).contains(&day.days_after(today)))
 }
 
 fn is_comma(c: char) -> bool {

@@ -90,7 +90,7 @@ impl<'a> Scanner<'a> {
                 if c == '['
                     && let Some(link) = cursor.inline.link(here.start, self.link_labels)
                     // `[P](wait)` is two brackets without a space.
-                    && (!leading || self.read(link.target, false, true).is_nothing())
+                    && (!leading || self.read(&link.target[..next_nesting(link.target)], false, true).is_nothing())
                 {
                     return cursor.pass_word(link.end, on_top);
                 }

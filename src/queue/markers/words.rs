@@ -118,7 +118,9 @@ pub fn at_start(text: &str) -> Option<(Form, Meaning, &str)> {
 pub fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(word.len())?;
     let same = start.bytes().zip(word.bytes()).all(|(a, b)| a == b || (a, b) == (b'-', b' '));
-    (same && !rest.starts_with(|c: char| c.is_alphabetic() && !is_dash(c))).then_some(rest)
+    // A change of script ends a word, as a space does.
+    let goes_on = |c: char| c.is_ascii() == word.is_ascii() && c.is_alphabetic() && !is_dash(c);
+    (same && !rest.starts_with(goes_on)).then_some(rest)
 }
 
 /// Whether `rest` makes the word before it half of another: `wait-free`, `skip-ci`.

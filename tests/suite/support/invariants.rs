@@ -1,8 +1,8 @@
 //! What holds for any input at all. The property tests and the fuzzer share it.
 
 use refill_loop::{
-    Answer, Briefing, Call, Code, Hindrances, Limits, Memory, Outlook, Queue, State, Text, Work, Worker, answer,
-    answer_from_memory, forecast,
+    Answer, Briefing, Call, Code, Hindrances, Limits, Memory, Outlook, Queue, State, Text, Work,
+    Worker, answer, answer_from_memory, forecast,
 };
 
 pub fn check(bytes: &[u8]) {
@@ -13,20 +13,30 @@ pub fn check(bytes: &[u8]) {
     assert!(rows.is_sorted_by(|above, below| above.line < below.line));
     for (row, reason) in queue.standings(&Hindrances::new()) {
         assert!(!reason.to_string().is_empty());
-        assert!(queue.details(row).len() + queue.context(row).concat().len() <= text.as_str().len());
+        assert!(
+            queue.details(row).len() + queue.context(row).concat().len() <= text.as_str().len()
+        );
     }
 
     let mornings = forecast(&queue, &Outlook { days: 3, pace: Some(2), ignore: Vec::new() }, None);
     let first = &mornings[0];
     assert_eq!(first.tally.open(), rows.len(), "the counts add up to the open rows");
     assert_eq!(first.tally, forecast(&queue, &Outlook::default(), None)[0].tally);
-    assert!(mornings.iter().flat_map(|morning| &morning.findings).all(|finding| finding.fix.len() > 1));
+    assert!(
+        mornings.iter().flat_map(|morning| &morning.findings).all(|finding| finding.fix.len() > 1)
+    );
     let has = |code| first.findings.iter().any(|finding| finding.code == code);
     assert_eq!(has(Code::F4), first.tally[State::Unreadable] > 0 || queue.conflict().is_some());
 
-    let Answer::Unit(unit) = answer(&queue, 0, 3) else { panic!("an empty queue is never a reason to stop") };
+    let Answer::Unit(unit) = answer(&queue, 0, 3) else {
+        panic!("an empty queue is never a reason to stop")
+    };
     if queue.conflict().is_none() {
-        assert_eq!(has(Code::F1), unit.work == Work::Refill, "F1 fires exactly when the loop has no row");
+        assert_eq!(
+            has(Code::F1),
+            unit.work == Work::Refill,
+            "F1 fires exactly when the loop has no row"
+        );
     }
     let briefing = Briefing::new(&unit, &queue, "QUEUE.md", None);
     assert!(briefing.prompt(usize::MAX).contains(&*briefing.row));

@@ -1,0 +1,7 @@
+# F1 is ignored, because ticking the last actionable row is an ordinary commit. F2 still refuses
+# the commit that dates every row, and F4 one that leaves a row unreadable.
+- id: queue-forecast
+  name: the queue can still refill itself
+  entry: queue-forecast --ignore F1 --format brief --quiet
+  language: rust
+  files: ^QUEUE\.md$

@@ -1,0 +1,108 @@
+//! What became of the rows that refills opened.
+
+use serde_json::json;
+
+use crate::support::Project;
+
+/// A loop with two rows of a person's and two refills. Every call and commit is in the same second.
+fn scripted_loop(refills: [&str; 2], is_real_work: bool) -> Project {
+    let project = Project::new("- [ ] plan a\n- [ ] plan b\n");
+    project.commit(&project.now);
+    let mut refills = refills.into_iter();
+    loop {
+        let answer = project.call("");
+        let row = answer["row"].as_str().unwrap();
+        if answer["refill"] == true {
+            let Some(rows) = refills.next() else { return project };
+            project.set_queue(project.read("QUEUE.md") + rows);
+        } else if row == "pointless" {
+            project.edit("- [ ] pointless\n", "");
+        } else if row != "impossible" {
+            project.edit(&format!("[ ] {row}"), &format!("[x] {row}"));
+            if is_real_work || row.starts_with("plan") {
+                project.write(&format!("src/{row}"), row);
+            }
+        }
+        project.commit(&project.now);
+    }
+}
+
+fn counts(project: &Project, origin: &str) -> serde_json::Value {
+    project.forecast("--audit --state state --json").json()["origins"][origin].take()
+}
+
+#[test]
+fn real_work_and_busywork_are_told_apart_at_a_glance() {
+    let real = scripted_loop(["- [ ] c\n- [ ] d\n", "- [ ] e\n- [ ] f\n"], true)
+        .forecast("--audit --state state");
+    let busy = scripted_loop(
+        ["- [ ] tidy\n- [ ] pointless\n", "- [ ] tidy\n- [ ] pointless\n- [ ] impossible\n"],
+        false,
+    )
+    .forecast("--audit --state state");
+    let table = |refill| {
+        format!(
+            "opened by  opened  done  dropped  open  stuck  repeats  nothing to show\n{refill}\n\
+             other      2       2     0        0     0      0        0 of 2\n\n\
+             \"Nothing to show\" is done with no commit beside the queue's; the result may lie outside git.\n\
+             A commit is no proof that a row was worth doing: these are counts, so read the rows.\n"
+        )
+    };
+    real.is(0, &table("refill     4       4     0        0     0      0        0 of 4"));
+    busy.is(0, &table("refill     5       2     2        1     1      2        2 of 2"));
+}
+
+#[test]
+fn only_commits_between_the_first_try_and_the_close_count() {
+    for (committed, nothing_to_show) in
+        [("09:59:59", 1), ("10:00:00", 0), ("10:30:00", 0), ("12:00:00", 0), ("12:00:01", 1)]
+    {
+        let mut project = Project::new("- [ ] a\n- [ ] never tried");
+        for time in ["10:00:00", "11:00:00"] {
+            project.now = format!("2026-09-14T{time}.5Z");
+            project.call("");
+        }
+        project.set_queue("- [x] a\n- [x] never tried");
+        project.now = "2026-09-14T12:00:00.5Z".into();
+        project.call("");
+        project.write("result", "");
+        project.commit(&format!("2026-09-14T{committed}Z"));
+        assert_eq!(counts(&project, "other")["nothing_to_show"], nothing_to_show, "{committed}");
+    }
+}
+
+#[test]
+fn outside_git_there_is_no_figure_for_commits_and_the_queue_as_it_is_now_counts() {
+    let project = Project::new("- [x] a\n- [ ] a\n- [ ] b");
+    project.forecast("--audit --state state").is_refused(&["state", "no call"]);
+    project.call("");
+    project.edit("[ ] b", "[x] b");
+    let wanted = json!({"opened": 2, "done": 1, "dropped": 0, "open": 1, "stuck": 0, "repeats": 1, "nothing_to_show": null});
+    assert_eq!(counts(&project, "other"), wanted);
+    assert!(
+        project
+            .forecast("--audit --state state")
+            .out
+            .contains("No commits were read: not a git repository")
+    );
+}
+
+#[test]
+fn the_journal_notes_the_commit_on_a_branch_in_a_linked_work_tree_and_when_detached() {
+    let project = Project::new("- [ ] a");
+    project.write("sub/QUEUE.md", "- [ ] a");
+    project.commit(&project.now);
+    project.git(&project.now, &["worktree", "add", "-q", "-b", "side", "linked"]);
+    project.git(&project.now, &["worktree", "add", "-q", "--detach", "detached"]);
+    let head = project.run("git rev-parse HEAD").out;
+    for folder in ["sub", "linked", "detached"] {
+        project.run(&format!("refill-loop {folder}/QUEUE.md --state state"));
+    }
+    assert_eq!(
+        project
+            .read("state/journal.jsonl")
+            .matches(&format!("\"head\":\"{}\"", head.trim()))
+            .count(),
+        3
+    );
+}

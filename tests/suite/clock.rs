@@ -1,0 +1,42 @@
+//! Which day is meant when none is given.
+
+use crate::support::Project;
+
+#[test]
+fn the_default_morning_is_the_coming_one_in_local_time() {
+    let cases = [
+        ("Asia/Tokyo", "2026-09-14T23:00:00+09:00", "2026-09-15 (UTC+09:00)"),
+        ("Asia/Tokyo", "2026-09-15T00:10:00+09:00", "2026-09-15 (UTC+09:00)"),
+        ("Asia/Tokyo", "2026-09-14T19:59:59Z", "2026-09-15 (UTC+09:00)"),
+        ("Asia/Tokyo", "2026-09-14T20:00:00Z", "2026-09-16 (UTC+09:00)"),
+        ("Asia/Tokyo", "2026-12-31T23:00:00+09:00", "2027-01-01 (UTC+09:00)"),
+        ("Asia/Tokyo", "2027-01-01T00:10:00+09:00", "2027-01-01 (UTC+09:00)"),
+        ("America/Los_Angeles", "2026-03-07T23:00:00-08:00", "2026-03-08 (UTC-07:00)"),
+        ("America/Los_Angeles", "2026-03-08T00:10:00-08:00", "2026-03-08 (UTC-07:00)"),
+        ("America/Los_Angeles", "2026-10-31T23:00:00-07:00", "2026-11-01 (UTC-08:00)"),
+        ("America/Los_Angeles", "2026-11-01T00:10:00-07:00", "2026-11-01 (UTC-08:00)"),
+        ("America/Los_Angeles", "2026-12-31T23:00:00-08:00", "2027-01-01 (UTC-08:00)"),
+        ("Europe/Berlin", "2026-03-28T23:00:00+01:00", "2026-03-29 (UTC+02:00)"),
+        ("Europe/Berlin", "2026-03-29T00:10:00+01:00", "2026-03-29 (UTC+02:00)"),
+        ("Europe/Berlin", "2026-10-24T23:00:00+02:00", "2026-10-25 (UTC+01:00)"),
+        ("Europe/Berlin", "2026-10-25T00:10:00+02:00", "2026-10-25 (UTC+01:00)"),
+        ("Europe/Berlin", "2027-01-01T00:10:00+01:00", "2027-01-01 (UTC+01:00)"),
+    ];
+    let mut project = Project::new("- [ ] a");
+    for (zone, now, morning) in cases {
+        (project.zone, project.now) = (zone, now.into());
+        let brief = project.forecast("--format brief").out;
+        assert!(brief.lines().nth(1).unwrap().ends_with(morning), "{zone} at {now}: {brief}");
+    }
+}
+
+#[test]
+fn the_loops_day_is_today_in_local_time() {
+    let mut project = Project::new("- [ ] (09-15) a");
+    project.now = "2026-09-14T15:00:00Z".into();
+    assert_eq!(project.refill("--json").json()["refill"], true);
+    project.zone = "Asia/Tokyo";
+    assert_eq!(project.refill("--json").json()["row"], "a");
+    project.now = "noon".into();
+    project.refill("").is_refused(&["REFILL_LOOP_NOW"]);
+}

@@ -1,0 +1,176 @@
+//! What rows take on from headings and parents, and the reason given for each state.
+
+use refill_loop::Hindrances;
+
+use crate::support::{check_table, states, verdicts, with_queue};
+
+#[test]
+fn a_heading_holds_rows_back_by_its_name() {
+    let under = |title: &str| states(&format!("## {title}\n- [ ] a"));
+    let blocked = [
+        "Blocked",
+        "🚧 BLOCKED (2)",
+        "**Waiting**",
+        "On-hold items",
+        "Blocked by the bank",
+        "Waiting for Q3",
+        "Blocked / later",
+        "Blocked: bank",
+        "Blocked — bank",
+        "Blocked <!-- keep -->",
+        "待ち",
+        "【保留】",
+        "保留中",
+        "保留タスク",
+        "Rollout (on hold)",
+        "HUMAN: sign-offs",
+    ];
+    let held = [
+        "Deferred",
+        "3. Out of scope",
+        "iv. Done",
+        "b) Cancelled",
+        "✅ Completed Tasks",
+        "Done!",
+        "Sale (skipped)",
+    ];
+    let free = [
+        "Blocked users page",
+        "Done log",
+        "Not done",
+        "Definition of done",
+        "Blocked online",
+        "Done-ness",
+        "Up. Done",
+        "待ち時間",
+        "(routine) Now",
+        "(09-20) Now",
+    ];
+    check_table(blocked.map(|title| (title, "2 blocked")), under);
+    check_table(held.map(|title| (title, "2 held")), under);
+    check_table(free.map(|title| (title, "2 actionable")), under);
+}
+
+#[test]
+fn headings_and_parents_reach_down() {
+    check_table(
+        [
+            (
+                "## Blocked\n### Bank\n- [ ] a\n## Now\n- [ ] b",
+                "blocked judgment | actionable judgment",
+            ),
+            (
+                "## Sale (routine 10-01)\n- [ ] (09-20) a\n- [ ] (upstream 10-05) b",
+                "postponed routine 2026-10-01 | postponed upstream 2026-10-05",
+            ),
+            (
+                "- (wait) Phase 2\n  - [ ] a\n- (routine) plain\n  - [ ] b",
+                "blocked judgment | actionable judgment",
+            ),
+            (
+                "- [ ] (routine 09-20) a\n  - group\n    - [ ] b",
+                "postponed routine 2026-09-20 | postponed routine 2026-09-20",
+            ),
+            ("- [ ] (routine 09-31) a\n  - [-] b", "unreadable judgment | unreadable judgment"),
+            ("- [-] a\n  - [ ] (wait) b", "held judgment | held judgment"),
+            ("- [x] (routine 09-31) (wait) (upstream) a\n  - [ ] b", "actionable judgment"),
+            ("- [ ] (wait) a\n  - [x] b\n    - [ ] c", "blocked judgment | blocked judgment"),
+            ("> - [ ] a\n\n- [ ] b", "held judgment | actionable judgment"),
+        ],
+        |markdown| with_queue(markdown, |queue| verdicts(queue).join(" | ")),
+    );
+}
+
+#[test]
+fn sub_rows_go_first_unless_they_are_set_aside() {
+    check_table(
+        [
+            ("- [ ] a\n  - [x] b\n  - [ ] c\n- [ ] d", "1 held, 3 actionable, 4 actionable"),
+            ("- [ ] a\n  - [x] b\n  - [-] c", "1 actionable, 3 held"),
+            ("- [ ] a\n  - [ ] (wait) b", "1 held, 2 blocked"),
+            ("- [ ] a\n  - [x] b\n    - [ ] c", "1 held, 3 actionable"),
+        ],
+        states,
+    );
+}
+
+#[test]
+fn each_state_gives_its_reason() {
+    check_table(
+        [
+            ("- [ ] a", "ready"),
+            ("- [ ] (generator) a", "the generator: goes last"),
+            ("- [ ] (09-20) a", "its day has not come"),
+            ("- [ ] a\n  - [ ] b", "1 open sub-row goes first"),
+            ("- [ ] a\n  - [ ] b\n  - [ ] c", "2 open sub-rows go first"),
+            ("- [!] (wait) a", "box is [!]"),
+            ("- [~] a", "box is neither [ ] nor [x]"),
+            ("- [ ]* a", "optional task"),
+            ("## Blocked\n- [ ] (wait) a", "marked as waiting"),
+            ("- (deferred)\n  - [ ] a", "marked as set aside on line 1"),
+            ("## Done\n- [ ] (wait) a", "under the heading on line 1"),
+            ("- [ ] ~~a~~", "struck through"),
+            ("- [ ]", "names no work"),
+            ("> - [ ] a", "in a block quote"),
+        ],
+        first_reason,
+    );
+}
+
+#[test]
+fn every_unreadable_reason_ends_in_its_fix() {
+    let like_kind = "with a marker like (routine 2026-09-16): a kind, a date, or both.";
+    let like_date = "with a marker like (not before 2026-09-16), month before day.";
+    let cases = [
+        ("(routine soon)", "has something in it that is neither a marker nor a date", like_kind),
+        ("(routin 09-16)", "has a misspelt kind", like_kind),
+        ("(routine 09-", "has no closing bracket", like_kind),
+        ("(09-31)", "has no real day in year-month-day order", like_date),
+        ("(not before noon)", "needs a date and nothing else", like_date),
+        (
+            "(9/20)",
+            "could be a date, a fraction or a range",
+            "with a marker like (2026-09-16) if it is a date, or (part 1/3) if not.",
+        ),
+    ];
+    for (marker, cause, fix) in cases {
+        let wanted =
+            format!("\"{marker}\" on line 1 {cause}. Replace \"{marker}\" on line 1 {fix}");
+        assert_eq!(first_reason(&format!("- [ ] {marker}")), wanted);
+    }
+    check_table(
+        [
+            (
+                "\n```\n- [ ] (09-31) a",
+                "the code fence on line 2 is never closed. Close the code fence that opens on line 2, or delete that line.",
+            ),
+            (
+                "<!--\n- [ ] a",
+                "the comment on line 1 is never closed. Close the comment that opens on line 1, or delete that line.",
+            ),
+            (">     - [ ] a", "line 1 is indented too far to be a list item. Unindent line 1."),
+        ],
+        first_reason,
+    );
+    let long = first_reason(&format!("- [ ] (routine {})", "é".repeat(500)));
+    assert!(long.starts_with(&format!("\"(routine {}…\" on line 1", "é".repeat(31))), "{long}");
+}
+
+#[test]
+fn a_line_is_at_fault_once_and_only_if_it_governs_an_open_row() {
+    let markdown = "# A (not before X)\n- [x] a\n# B (not before Y)\n- [ ] b\n- [ ] c\n# C\n- [ ] (09-31) (09-32) d\n```\n- [ ] e\n- [ ] f";
+    with_queue(markdown, |queue| {
+        assert_eq!(queue.faults().iter().map(|fault| fault.line).collect::<Vec<_>>(), [3, 7, 8]);
+        let reasons: Vec<_> =
+            queue.standings(&Hindrances::new()).map(|(_, reason)| reason.to_string()).collect();
+        assert!(
+            reasons[1].contains("on line 3")
+                && reasons[2].contains("(09-31)")
+                && reasons[4].contains("on line 8")
+        );
+    });
+}
+
+fn first_reason(markdown: &str) -> String {
+    with_queue(markdown, |queue| queue.standings(&Hindrances::new()).next().unwrap().1.to_string())
+}

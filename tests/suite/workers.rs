@@ -1,0 +1,104 @@
+//! Several workers on one queue.
+
+use std::sync::Mutex;
+
+use crate::support::{Project, Rig};
+
+#[test]
+fn a_unit_is_claimed_until_its_worker_calls_again_or_its_row_closes() {
+    let mut rig = Rig::new("- [ ] a\n- [ ] b");
+    assert_eq!([rig.worker("x"), rig.call(), rig.worker("y")], ["1", "2", "wait"]);
+    assert_eq!(rig.worker("x"), "1");
+    rig.tick("b");
+    assert_eq!(rig.worker("y"), "wait");
+    assert_eq!(
+        rig.why,
+        "0 of 1 open rows are actionable (0 blocked on a human, 0 postponed, 1 claimed), and worker x holds a unit. This wait ends \
+         when a row frees up or the other workers finish, or when their leases run out at 2026-09-15 02:00:00 +00:00"
+    );
+    rig.tick("a");
+    assert_eq!([rig.worker("y"), rig.worker("x")], ["refill", "wait"]);
+}
+
+#[test]
+fn a_lease_runs_out() {
+    let mut rig = Rig::new("- [ ] a");
+    rig.worker("x");
+    rig.pass(119);
+    assert_eq!(rig.worker("y"), "wait");
+    rig.pass(1);
+    assert_eq!(rig.worker("y"), "1");
+
+    let mut rig = Rig::new("<<<<<<< a\n>>>>>>> b");
+    assert_eq!([rig.worker("x"), rig.worker("y")], ["repair", "wait"]);
+    rig.pass(120);
+    assert_eq!(rig.worker("y"), "repair");
+}
+
+#[test]
+fn a_worker_that_is_stopped_holds_nothing_and_stops_no_other() {
+    let mut rig = Rig::new("- [ ] a\n- [ ] b\n- [ ] c");
+    rig.limits.max_idle = 1;
+    assert_eq!(
+        [rig.worker("broken"), rig.worker("sound"), rig.worker("broken")],
+        ["1", "2", "stop"]
+    );
+    rig.tick("b");
+    assert_eq!(rig.worker("sound"), "1");
+    rig.tick("a");
+    assert_eq!([rig.worker("sound"), rig.worker("broken")], ["3", "stop"]);
+}
+
+#[test]
+fn a_last_try_and_a_row_with_notes_stay_with_their_worker() {
+    let mut rig = Rig::new("- [ ] a");
+    rig.limits.max_tries = 1;
+    rig.worker("x");
+    rig.edit("a", "a, half done");
+    assert_eq!(rig.worker("y"), "wait");
+    rig.day = "2026-09-16".into();
+    assert_eq!(rig.worker("y"), "wait");
+}
+
+#[test]
+fn of_equal_rows_the_callers_went_first() {
+    let mut rig = Rig::new("- [ ] same\n- [ ] same\n- [ ] same");
+    assert_eq!([rig.worker("x"), rig.worker("y")], ["1", "2"]);
+    rig.queue = "- [ ] same\n- [x] same\n- [ ] same".into();
+    assert_eq!(rig.worker("y"), "3");
+    assert_eq!(rig.record["changes"]["closed"][0]["id"], 2);
+}
+
+#[test]
+fn a_wait_exits_4_and_minutes_may_have_fractions() {
+    let mut project = Project::new("- [ ] a");
+    project.call("--worker x --lease 0.5");
+    assert_eq!(project.refill("--state state --worker y").code, 4);
+    project.now = "2026-09-14T23:00:30Z".into();
+    assert_eq!(project.call("--worker y")["row"], "a");
+}
+
+#[test]
+fn eight_processes_take_each_of_120_rows_exactly_once() {
+    let project =
+        Project::new((0..120).map(|row| format!("- [ ] row {row}.\n")).collect::<String>());
+    let taken = Mutex::new(Vec::new());
+    let work = |worker| {
+        loop {
+            let answer = project.call(&format!("--worker w{worker} --same-row-limit 0"));
+            let Some(row) = answer["row"].as_str() else { return };
+            let mut taken = taken.lock().unwrap();
+            taken.push(answer["lineno"].as_u64().unwrap());
+            assert!(taken.len() <= 120);
+            project.write(
+                "next",
+                project.read("QUEUE.md").replace(&format!("[ ] {row}"), &format!("[x] {row}")),
+            );
+            std::fs::rename(project.path("next"), project.path("QUEUE.md")).unwrap();
+        }
+    };
+    std::thread::scope(|scope| (0..8).for_each(|worker| drop(scope.spawn(move || work(worker)))));
+    let mut taken = taken.into_inner().unwrap();
+    taken.sort();
+    assert_eq!(taken, (1..=120).collect::<Vec<_>>());
+}
