@@ -13,7 +13,7 @@
 //! use refill_loop::{Answer, Code, Outlook, Queue, Text, Unit, Work, answer, forecast};
 //!
 //! let text = Text::decode(b"- [ ] (routine 09-16) count the shelf")?;
-//! let queue = Queue::read(&text, "2026-09-15".parse()?);
+//! let queue = Queue::read(&text, "2026-09-15".parse()?)?;
 //!
 //! let tomorrow = &forecast(&queue, &Outlook::default(), None)[0];
 //! assert_eq!(tomorrow.findings[0].code, Code::F1);

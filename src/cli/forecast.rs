@@ -35,20 +35,12 @@ fn run(flags: &Flags, input: &Input) -> Result<Exit> {
     let bytes = input.read()?;
     let text = input.decode(&bytes)?;
     let now = Moment::now()?;
-    match flags.state.as_ref().filter(|_| flags.audit) {
-        Some(folder) => run_audit(
-            flags,
-            input,
-            &Queue::read(&text, flags.date.unwrap_or(now.day())),
-            folder,
-            now,
-        ),
-        None => run_forecast(
-            flags,
-            input,
-            &Queue::read(&text, flags.date.unwrap_or(now.coming_morning())),
-            now,
-        ),
+    let audited = flags.state.as_ref().filter(|_| flags.audit);
+    let default_day = if audited.is_some() { now.day() } else { now.coming_morning() };
+    let queue = input.named(Queue::read(&text, flags.date.unwrap_or(default_day)))?;
+    match audited {
+        Some(folder) => run_audit(flags, input, &queue, folder, now),
+        None => run_forecast(flags, input, &queue, now),
     }
 }
 

@@ -41,7 +41,7 @@ fn run(flags: &Flags, input: &Input) -> Result<Exit> {
     let bytes = piped.map_or_else(|| input.read(), Ok)?;
     let text = input.decode(&bytes)?;
     let now = Moment::now()?;
-    let queue = Queue::read(&text, flags.today.unwrap_or(now.day()));
+    let queue = input.named(Queue::read(&text, flags.today.unwrap_or(now.day())))?;
 
     let (answer, skipped) = match journal {
         Some(journal) => remember(flags, input, &queue, journal, now)?,

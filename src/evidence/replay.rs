@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use super::git::Repository;
@@ -63,17 +63,18 @@ pub fn replay(path: &Path, outlook: &Outlook) -> Result<Replay> {
     let mut roster = Roster::default();
     history.each_version(&repository, |index, bytes| {
         let version = &versions[index];
-        let text = bytes.map_or_else(|| Err(anyhow::anyhow!("deleted")), Text::decode);
-        match &text {
-            Ok(text) => {
-                *closed.entry(version.time.day()).or_default() +=
-                    close(&mut roster, &Queue::read(text, version.time.day()))
+        let text = bytes.map_or_else(|| Err(anyhow!("deleted")), Text::decode);
+        let read = |day| {
+            text.as_ref()
+                .map_err(|cause| anyhow!("{cause}"))
+                .and_then(|text| Queue::read(text, day))
+        };
+        let day = version.time.day();
+        match read(day) {
+            Ok(queue) => *closed.entry(day).or_default() += close(&mut roster, &queue),
+            Err(cause) => {
+                notes.push(format!("commit {:.8} of {day} is passed over: {cause}", version.commit))
             }
-            Err(cause) => notes.push(format!(
-                "commit {:.8} of {} is passed over: {cause}",
-                version.commit,
-                version.time.day()
-            )),
         }
         // This version is the evening's until the next one is, or until the history ends.
         let last_day = versions[versions.len() - 1].time.day();
@@ -83,7 +84,7 @@ pub fn replay(path: &Path, outlook: &Outlook) -> Result<Replay> {
         });
         let days =
             days.take_while(|&day| day <= last_day && superseded.is_none_or(|next| day < next));
-        mornings.extend(days.map(|day| PastMorning::forecast(&text, day, outlook)));
+        mornings.extend(days.map(|day| PastMorning::forecast(read(day), day, outlook)));
     })?;
     for morning in &mut mornings {
         morning.closed = closed.get(&morning.date).copied().unwrap_or(0);
@@ -111,11 +112,11 @@ fn close(roster: &mut Roster, queue: &Queue) -> usize {
 }
 
 impl PastMorning {
-    fn forecast(text: &Result<Text>, date: Day, outlook: &Outlook) -> Self {
+    fn forecast(queue: Result<Queue>, date: Day, outlook: &Outlook) -> Self {
         let mut past = Self { date, open: None, actionable: None, findings: Vec::new(), closed: 0 };
-        match text {
-            Ok(text) => {
-                for morning in forecast(&Queue::read(text, date), outlook, None) {
+        match queue {
+            Ok(queue) => {
+                for morning in forecast(&queue, outlook, None) {
                     past.open = Some(morning.tally.open());
                     past.actionable = Some(morning.tally[State::Actionable]);
                     past.findings = morning.findings;

@@ -14,6 +14,8 @@ mod warning;
 
 use std::borrow::Cow;
 
+use anyhow::Result;
+
 pub use fault::Fault;
 pub use markdown::Conflict;
 pub(crate) use room::Room;
@@ -39,9 +41,12 @@ pub struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    /// Reads `text`. Every text is a queue: what is wrong with it shows in states and warnings.
-    pub fn read(text: &'a Text, day: Day) -> Self {
-        let mut document = markdown::read(text.as_str());
+    /// Reads `text`. What is wrong with a queue shows in its states and warnings.
+    ///
+    /// # Errors
+    /// Only for lists nested some 200 deep.
+    pub fn read(text: &'a Text, day: Day) -> Result<Self> {
+        let mut document = markdown::read(text.as_str())?;
         let inherit::OpenRows { rows, faults, warnings } = inherit::open_rows(&document, day);
         document.warnings.extend(warnings);
         if rows.is_empty() && !document.nodes.iter().any(markdown::Node::is_ticked) {
@@ -49,7 +54,7 @@ impl<'a> Queue<'a> {
         }
         document.warnings.sort_by_key(|warning| warning.line);
         let generator = rows.iter().position(|row| row.marked_generator);
-        Self { document, day, rows, faults, generator }
+        Ok(Self { document, day, rows, faults, generator })
     }
 
     /// The day it is seen from.

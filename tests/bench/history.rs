@@ -28,7 +28,7 @@ fn long_journal(folder: &Path) -> (PathBuf, PathBuf) {
     for number in 0..100_000 {
         let markdown = rows.concat();
         let text = Text::decode(markdown.as_bytes()).unwrap();
-        let seen = Queue::read(&text, "2024-01-01".parse().unwrap());
+        let seen = Queue::read(&text, "2024-01-01".parse().unwrap()).unwrap();
         now = now.plus(Duration::from_secs(600));
         let call = Call { now, worker: Worker::default(), same_row: 0, limits };
         let (answer, record) = answer_from_memory(&mut memory, &seen, &call);

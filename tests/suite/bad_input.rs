@@ -30,6 +30,17 @@ fn an_unreadable_queue_gets_one_line_and_exit_2() {
 }
 
 #[test]
+fn nesting_is_read_to_200_levels_and_refused_past_that() {
+    let nested = |depth| {
+        (0..depth).map(|level| format!("{}- [ ] a\n", "  ".repeat(level))).collect::<String>()
+    };
+    assert_eq!(Project::new(nested(200)).refill("--json").json()["lineno"], 200);
+    Project::new(nested(201)).refill("").is_refused(&["QUEUE.md", "line 201 is nested too deeply"]);
+    let quoted = format!("{}{} a", "- [ ] a\n".repeat(600), ">".repeat(5000));
+    Project::new(quoted).forecast("").is_refused(&["line 601 is nested too deeply"]);
+}
+
+#[test]
 fn a_bad_flag_value_exits_2() {
     let project = Project::new(HEALTHY);
     let forecast = [

@@ -20,6 +20,10 @@ const CODE_INDENT: usize = 4;
 /// How much further in than a bullet the parser takes another for its sub-item.
 const SUB_ITEM: Range<usize> = 2..6;
 
+/// The most columns of indent, quotes and bullets on one line. The parser visits every open list
+/// for each wrapped line, so without a limit its time would not be linear.
+pub const DEEPEST: usize = 400;
+
 /// One line of the file.
 pub struct Line {
     /// Where it starts in the file.
@@ -39,6 +43,8 @@ pub struct Line {
 pub struct Outline {
     pub markdown: String,
     pub lines: Vec<Line>,
+    /// The index of the first line that nests deeper than [`DEEPEST`].
+    pub too_deep: Option<usize>,
     /// A comment or the like has opened, so lines are searched for its end.
     has_hiding: bool,
 }
@@ -123,6 +129,7 @@ impl Outline {
             self.blank_line();
             return (None, line);
         }
+        let start = self.markdown.len();
         self.spaces(columns);
         let (mut rest, mut checkbox) = (line, None);
         while let Some((mark, its_box, after)) = next {
@@ -134,6 +141,10 @@ impl Outline {
                 Mark::Number { is_first: true } => "1. ",
                 Mark::Number { is_first: false } => "2. ",
             });
+            if self.markdown.len() - start > DEEPEST {
+                self.too_deep.get_or_insert(self.lines.len());
+                break;
+            }
             next = match (mark, checkbox) {
                 (_, Some(_)) => None,
                 (Mark::Quote, _) => {
@@ -163,7 +174,8 @@ impl Outline {
             out.extend([&"######"[..level], " x"]);
             return title;
         } else if line::is_rule(text) {
-            out.push_str(text);
+            // `- * - *` nests as deep as it is long, and the start of a rule says all.
+            out.push_str(&text[..text.len().min(DEEPEST)]);
         } else if let Some((fence, info)) = fence(text) {
             out.extend([fence, if info.is_empty() { "" } else { "x" }]);
         } else if let Some(opener) = hiding_opener(text) {

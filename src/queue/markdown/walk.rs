@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use anyhow::{Result, bail};
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 
-use super::mend::{Line, Outline};
+use super::mend::{DEEPEST, Line, Outline};
 use super::verbatim::{Verbatim, VerbatimKind};
 use super::{Checkbox, Document, Node, Place, Role, conflict, line};
 use crate::fold::{fold, is_emphasis, is_wordy};
@@ -16,12 +17,17 @@ const PIECE: usize = 512;
 const REREADS: usize = 16;
 
 /// Reads the structure of `source`.
-pub fn read(source: &str) -> Document<'_> {
+pub fn read(source: &str) -> Result<Document<'_>> {
     let mut walk = Walk { document: Document { source, ..Document::default() }, ..Walk::default() };
     let start = line::front_matter(source).unwrap_or(0);
     let first_line = line::split(&source[..start]).count().max(1) as u32;
     walk.region(Region { bytes: start..source.len(), first_line, dedent: 0, rereads: 0 });
-    Document { conflict: conflict::find(source, &walk.fences), ..walk.document }
+    if let Some(line) = walk.too_deep {
+        bail!(
+            "line {line} is nested too deeply: the limit is {DEEPEST} columns of indent, quotes and bullets"
+        );
+    }
+    Ok(Document { conflict: conflict::find(source, &walk.fences), ..walk.document })
 }
 
 /// Lines of the file that are parsed by themselves.
@@ -59,6 +65,8 @@ struct Walk<'a> {
     reached: u32,
     /// The bytes of each closed code fence.
     fences: Vec<Range<u32>>,
+    /// The line at which the walk gave up.
+    too_deep: Option<u32>,
 }
 
 impl Walk<'_> {
@@ -68,6 +76,10 @@ impl Walk<'_> {
         loop {
             let cut =
                 outline.fill(self.document.source, region.bytes.clone(), region.dedent, enough);
+            if let Some(index) = outline.too_deep {
+                self.too_deep = Some(region.first_line + index as u32);
+                return;
+            }
             let cut_short = self.piece(&outline, &region, cut.is_some());
             let Some(cut) = cut else { return };
             // A fence or comment that the cut fell in is read again, in a piece twice its size.

@@ -33,7 +33,9 @@ pub fn next_markup(text: &str, from: usize) -> usize {
     while let Some(found) = rest.iter().position(|&byte| MAY_START_MARKUP[usize::from(byte)]) {
         match &rest[found..] {
             // All kana but the dash `ー`.
-            [0xe3, 0x81..=0x82, _, after @ ..] | [0xe3, 0x83, ..0xbc, after @ ..] => rest = after,
+            [0xe3, 0x81..=0x82, _, after @ ..] | [0xe3, 0x83, 0x80..=0xbb, after @ ..] => {
+                rest = after
+            }
             markup => return text.len() - markup.len(),
         }
     }

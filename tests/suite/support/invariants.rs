@@ -8,7 +8,7 @@ use refill_loop::{
 pub fn check(bytes: &[u8]) {
     let Ok(text) = Text::decode(bytes) else { return };
     let day = "2026-09-15".parse().unwrap();
-    let queue = Queue::read(&text, day);
+    let Ok(queue) = Queue::read(&text, day) else { return };
     let rows = queue.rows();
     assert!(rows.is_sorted_by(|above, below| above.line < below.line));
     for (row, reason) in queue.standings(&Hindrances::new()) {
@@ -46,8 +46,10 @@ pub fn check(bytes: &[u8]) {
     let now = "2026-09-15T09:00:00Z".parse().unwrap();
     let call = Call { now, worker: Worker::default(), same_row: 0, limits: Limits::DEFAULT };
     let mut memory = Memory::default();
-    if let Ok(half) = Text::decode(half) {
-        answer_from_memory(&mut memory, &Queue::read(&half, day), &call);
+    if let Ok(half) = Text::decode(half)
+        && let Ok(half) = Queue::read(&half, day)
+    {
+        answer_from_memory(&mut memory, &half, &call);
     }
     let (remembered, _) = answer_from_memory(&mut memory, &queue, &call);
     assert!(matches!(remembered, Answer::Unit(other) if other.work == unit.work));

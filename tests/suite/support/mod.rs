@@ -16,7 +16,7 @@ pub const JAPANESE: &str = include_str!("../../../samples/sample_QUEUE.ja.md");
 
 pub fn on_day<T>(markdown: &str, day: &str, look: impl FnOnce(&Queue) -> T) -> T {
     let text = Text::decode(markdown.as_bytes()).unwrap();
-    look(&Queue::read(&text, day.parse().unwrap()))
+    look(&Queue::read(&text, day.parse().unwrap()).unwrap())
 }
 
 pub fn with_queue<T>(markdown: &str, look: impl FnOnce(&Queue) -> T) -> T {
