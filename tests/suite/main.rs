@@ -6,6 +6,8 @@ mod bad_input;
 mod brakes;
 mod brief;
 mod clock;
+#[cfg(unix)]
+mod docs;
 mod fixes;
 mod forecast;
 mod identity;
