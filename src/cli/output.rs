@@ -47,7 +47,7 @@ pub fn complain(label: &str, messages: impl IntoIterator<Item: Display>) {
 /// What is worth a warning in `queue`, and in a journal with `skipped` lines.
 pub fn warnings(file: &str, queue: &Queue, skipped: usize) -> Vec<String> {
     let of_journal = (skipped > 0)
-        .then(|| format!("{skipped} line(s) of the journal are no record, and were passed over"));
+        .then(|| format!("passed over lines of the journal that are no record: {skipped}"));
     let of_queue =
         queue.warnings().iter().map(|warning| format!("{file}:{}: {warning}", warning.line));
     of_journal.into_iter().chain(of_queue).collect()

@@ -26,15 +26,17 @@ pub fn main() -> ExitCode {
 
 fn run(flags: &Flags, input: &Input) -> Result<Exit> {
     let format = flags.format();
+    let is_file = !input.is_stdin() && input.path.is_file();
+    // A hook's standard input is the host's, and may never end.
     ensure!(
-        !(format == Format::Hook && input.is_stdin()),
-        "a hook's standard input is the host's, so give the queue's path"
+        is_file || format != Format::Hook,
+        "{}: no such file, and a hook reads nothing else",
+        input.name
     );
     let refill_order = flags.refill_text.as_deref().map(read_refill_order).transpose()?;
 
     // A file is read under the lock: one read before it may lack another worker's last tick. A
-    // pipe is read first, so that nobody waits on it, and what can't be read makes no folder.
-    let is_file = !input.is_stdin() && input.path.is_file();
+    // pipe is read first, so that nobody waits on it, and a mistyped name makes no folder.
     let piped = (!is_file).then(|| input.read()).transpose()?;
     let open = if flags.peek { Journal::open } else { Journal::lock };
     let journal = flags.state.as_deref().map(open).transpose()?;

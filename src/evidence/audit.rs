@@ -82,10 +82,13 @@ pub fn audit(queue: &Queue, path: Option<&Path>, folder: &Path, now: Moment) -> 
     match path.context("standard input has no repository").and_then(Repository::around) {
         Err(cause) => audit.without_git = Some(cause.to_string()),
         Ok(repository) => {
-            let mut bookkeeping = journal::FILES.map(|file| folder.join(file)).to_vec();
-            bookkeeping.extend(path.map(Path::to_owned));
+            let files: Vec<_> = journal::FILES
+                .iter()
+                .map(|file| folder.join(file))
+                .chain(path.map(Path::to_owned))
+                .collect();
             let since = worked.iter().map(|(_, first_try, _)| first_try.time).min().unwrap_or(now);
-            let commits = Commits::since(&repository, since, &bookkeeping)?;
+            let commits = Commits::since(&repository, since, &files)?;
             for origin in [Origin::Refill, Origin::Other] {
                 let empty = worked
                     .iter()
@@ -123,7 +126,7 @@ impl Ledger {
             if self.open.insert(opened.id, (opened.origin, None)).is_none() {
                 let counts = self.audit.of(opened.origin);
                 counts.opened += 1;
-                counts.repeats += usize::from(opened.repeat || !is_new_text);
+                counts.repeats += usize::from(opened.twins > 0 || !is_new_text);
             }
         }
     }

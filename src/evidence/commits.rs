@@ -6,6 +6,7 @@ use anyhow::Result;
 use foldhash::HashMap;
 
 use super::git::Repository;
+use super::history::History;
 use crate::calendar::Moment;
 
 /// When a call was made.
@@ -25,8 +26,9 @@ pub struct Commits {
 }
 
 impl Commits {
-    /// Those on any branch since `since`. Changes to the `bookkeeping` files are not work.
-    pub fn since(repository: &Repository, since: Moment, bookkeeping: &[PathBuf]) -> Result<Self> {
+    /// Those on any branch since `since`. Changes to the queue, under any name that it has had, and
+    /// to the loop's `own_files` are not work.
+    pub fn since(repository: &Repository, since: Moment, own_files: &[PathBuf]) -> Result<Self> {
         let since = format!("--max-age={}", since.unix_seconds().max(0));
         let log = repository.log([
             "--branches",
@@ -35,8 +37,10 @@ impl Commits {
             "--diff-merges=off",
             &since,
         ])?;
-        let bookkeeping: Vec<_> =
-            bookkeeping.iter().filter_map(|path| repository.name_of(path)).collect();
+        // A queue that was never committed has no history, and no name to leave out.
+        let mut bookkeeping =
+            History::of_queue(repository).map(|history| history.names).unwrap_or_default();
+        bookkeeping.extend(own_files.iter().filter_map(|path| repository.name_of(path)));
         let mut commits = Self { places: HashMap::default(), with_work: Vec::new() };
         for (place, commit) in (1..).zip(log.into_iter().rev()) {
             if commit.changes.iter().any(|change| !bookkeeping.contains(&change.path)) {

@@ -1,5 +1,6 @@
 //! The committed versions of one file, oldest first, one in memory at a time.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
@@ -23,6 +24,10 @@ pub struct History {
     pub versions: Vec<Version>,
     /// How many commit times were out of order.
     pub reordered: usize,
+    /// The last commit deleted the file, and is not among the versions.
+    pub is_deleted: bool,
+    /// Each path that it has had, from the top of the work tree.
+    pub names: BTreeSet<String>,
 }
 
 impl History {
@@ -37,7 +42,8 @@ impl History {
             commits.truncate(copy + 1);
         }
         commits.reverse();
-        while commits.pop_if(|commit| commit.changes[0].blob.is_none()).is_some() {}
+        let is_deleted = commits.pop_if(|commit| commit.changes[0].blob.is_none()).is_some();
+        let names = commits.iter().map(|commit| commit.changes[0].path.clone()).collect();
         ensure!(!commits.is_empty(), "was never committed on this branch");
 
         let stated: Vec<_> = commits.iter().map(|commit| commit.seconds).collect();
@@ -49,7 +55,7 @@ impl History {
                 time.with_context(|| format!("commit {} has an impossible time", commit.id))?;
             Ok(Version { time, blob: commit.changes.swap_remove(0).blob, commit: commit.id })
         });
-        Ok(Self { versions: versions.collect::<Result<_>>()?, reordered })
+        Ok(Self { versions: versions.collect::<Result<_>>()?, reordered, is_deleted, names })
     }
 
     /// Calls `visit` with each version's index and bytes, through one `git cat-file`.

@@ -51,9 +51,13 @@ pub fn replay(path: &Path, outlook: &Outlook) -> Result<Replay> {
     if repository.is_shallow {
         notes.push("the clone is shallow, so older mornings are missing; \"git fetch --unshallow\" brings them".to_owned());
     }
+    if history.is_deleted {
+        notes
+            .push("it has since been deleted, so the replay ends with its last version".to_owned());
+    }
     if history.reordered > 0 {
         notes.push(format!(
-            "{} commit time(s) are out of order, and were moved to a neighbour's",
+            "commit times are out of order: {} moved to a neighbour's",
             history.reordered
         ));
     }

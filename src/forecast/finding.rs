@@ -84,7 +84,7 @@ impl Finding {
                     "the row on line {line} is stuck: it is still open after try {tries}."
                 ),
                 fix: format!(
-                    "Rewrite line {line} in new words, split it into sub-rows, or add (wait) to it."
+                    "Rewrite line {line} in new words (adding to it is not enough), split it into sub-rows, or mark it (wait)."
                 ),
             })
         })
@@ -97,19 +97,13 @@ impl Finding {
                 "Start the driver, and give both programs the same --state folder.",
             ),
             Some(last) if i64::from(morning.days_after(last.day)) > health.max_silence.into() => (
-                format!(
-                    "the loop last called on {}, {} day(s) before {morning}.",
-                    last.day,
-                    morning.days_after(last.day)
-                ),
+                format!("the loop has been silent since {}.", last.day),
                 "Start the driver again, and read its log to see why it ended.",
             ),
             Some(last) => {
-                let (worker, units) = last.idle.as_ref()?;
+                let worker = last.idle.as_ref()?;
                 (
-                    format!(
-                        "{worker} stands stopped by --max-idle: {units} units went out and no row closed."
-                    ),
+                    format!("{worker} stands stopped by --max-idle: its last units closed no row."),
                     "Get the agent working (login, usage limit, model): the first row that it closes lifts the stop.",
                 )
             }

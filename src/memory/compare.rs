@@ -21,12 +21,12 @@ pub fn compare(before: &Roster, queue: &Queue, just_handed: &[RowId]) -> Compari
     let texts = queue.open_identities();
     let (mut ids, mut gone) = match_equal_texts(before, &texts, just_handed);
     let mut changes = Changes { ticks: queue.ticks(), ..Changes::default() };
-    let mut new: Vec<usize> = (0..ids.len()).filter(|&index| ids[index].is_none()).collect();
-
-    let nothing_moved = gone.is_empty() && new.is_empty();
+    let nothing_moved = gone.is_empty() && !ids.contains(&None) && changes.ticks <= before.ticks;
     let ticked = if nothing_moved { Vec::new() } else { queue.ticked_identities() };
     let mut fates = fate::Judge::new(before, &ticked, changes.ticks);
+    fates.find_written_again(&mut ids, &mut gone);
     fates.take_plain_ticks(&mut gone);
+    let mut new: Vec<usize> = (0..ids.len()).filter(|&index| ids[index].is_none()).collect();
 
     // Agents add notes to the row that they work on.
     for id in just_handed {
@@ -43,31 +43,32 @@ pub fn compare(before: &Roster, queue: &Queue, just_handed: &[RowId]) -> Compari
         }
     }
 
-    let new_texts: Vec<&str> = new.iter().map(|&index| &*texts[index]).collect();
-    changes.closed = fates.finish(gone, &new_texts);
-    changes.progress = (changes.ticks > before.ticks || texts.len() < before.open.len())
-        && changes.closed.iter().any(|closed| before.handed.contains_key(&closed.id));
-
-    let mut earlier: HashSet<&str> = HashSet::default();
-    if !new.is_empty() {
-        earlier.extend(ticked.iter().map(|text| &**text));
-        earlier.extend(texts.iter().zip(&ids).filter_map(|(text, id)| id.map(|_| &**text)));
+    let mut twins: HashMap<&str, usize> = new.iter().map(|&index| (&*texts[index], 0)).collect();
+    let kept = texts.iter().zip(&ids).filter_map(|(text, id)| id.map(|_| text));
+    for text in ticked.iter().chain(kept) {
+        twins.entry(text).and_modify(|count| *count += 1);
     }
     let mut last_id = before.last_id;
     let ids = ids.iter().zip(&texts).map(|(id, text)| {
         id.unwrap_or_else(|| {
             last_id = RowId(last_id.0.wrapping_add(1));
-            let repeat = !earlier.insert(text);
+            let count = twins.entry(text).or_default();
+            let twins = std::mem::replace(count, *count + 1);
             changes.opened.push(Opened {
                 id: last_id,
                 text: text.to_string(),
                 origin: Origin::Other,
-                repeat,
+                twins,
             });
             last_id
         })
     });
-    Comparison { ids: ids.collect(), changes }
+    let ids = ids.collect();
+
+    changes.closed = fates.finish(gone, &changes.opened);
+    changes.progress = (changes.ticks > before.ticks || texts.len() < before.open.len())
+        && changes.closed.iter().any(|closed| before.handed.contains_key(&closed.id));
+    Comparison { changes, ids }
 }
 
 /// The id of each row whose text was there before, and the ids that are left over.

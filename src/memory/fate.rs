@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::record::{Closed, Fate, RowId};
+use super::record::{Closed, Fate, Opened, RowId};
 use super::roster::Roster;
 
 /// Likeness is measured only while lost and new rows make at most this many pairs.
@@ -12,7 +12,8 @@ const MOST_PAIRS: usize = 400;
 
 pub struct Judge<'a> {
     before: &'a Roster,
-    ticked: &'a [Cow<'a, str>],
+    /// How many ticked rows have each text.
+    ticked: HashMap<&'a str, usize>,
     ticks_were_cleared: bool,
     /// New ticks that no row accounts for yet.
     spare_ticks: usize,
@@ -20,7 +21,9 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(before: &'a Roster, ticked: &'a [Cow<'a, str>], ticks: usize) -> Self {
+    pub fn new(before: &'a Roster, ticked_texts: &'a [Cow<'a, str>], ticks: usize) -> Self {
+        let mut ticked = HashMap::default();
+        ticked_texts.iter().for_each(|text| *ticked.entry(&**text).or_default() += 1);
         let spare_ticks = ticks.saturating_sub(before.ticks);
         Self {
             before,
@@ -31,54 +34,69 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// A row that was ticked and written again only looks as if it had stayed open. It has one more
+    /// ticked twin than it had, and the file has a tick that no other row explains.
+    pub fn find_written_again(&self, ids: &mut [Option<RowId>], gone: &mut Vec<RowId>) {
+        let has_new_twin = |id: RowId| {
+            let known = self.before.open.get(&id);
+            known.is_some_and(|known| {
+                self.ticked.get(&*known.text).is_some_and(|&twins| twins > known.twins)
+            })
+        };
+        let unexplained = self.spare_ticks.saturating_sub(gone.len());
+        gone.extend(
+            ids.iter_mut().filter_map(|id| id.take_if(|id| has_new_twin(*id))).take(unexplained),
+        );
+    }
+
     /// Takes the rows that stand ticked under their own text.
     pub fn take_plain_ticks(&mut self, gone: &mut Vec<RowId>) {
-        let mut twins: HashMap<&str, usize> = gone.iter().map(|&id| (self.text(id), 0)).collect();
-        for text in self.ticked {
-            twins.entry(text).and_modify(|count| *count += 1);
-        }
         gone.retain(|&id| {
             // The twin of a repeat may be an old tick, unless there is a new one.
-            let is_repeat = self.before.open.get(&id).is_some_and(|known| known.repeat);
+            let is_repeat = self.before.open.get(&id).is_some_and(|known| known.twins > 0);
             let is_new_tick = !is_repeat || self.spare_ticks > 0 || self.ticks_were_cleared;
-            let Some(count) =
-                twins.get_mut(self.text(id)).filter(|count| **count > 0 && is_new_tick)
+            let text = self.text(id);
+            let Some(count) = self.ticked.get_mut(text).filter(|count| **count > 0 && is_new_tick)
             else {
                 return true;
             };
             *count -= 1;
-            self.close(id, Fate::Ticked);
+            self.close(id, Fate::Ticked, None);
             false
         });
     }
 
     /// Whether a new tick could be that of a row that once read `text`.
     pub fn may_be_ticked(&self, text: &str) -> bool {
-        self.spare_ticks > 0 && self.ticked.iter().any(|ticked| ticked.contains(text))
+        self.spare_ticks > 0 && self.ticked.keys().any(|ticked| ticked.contains(text))
     }
 
-    /// Judges the rest. `new` are the texts of the rows that were not there before.
-    pub fn finish(mut self, gone: Vec<RowId>, new: &[&str]) -> Vec<Closed> {
-        let mut unclaimed = new.to_vec();
+    /// Judges the rest, beside the rows that are `new`.
+    pub fn finish(mut self, gone: Vec<RowId>, new: &[Opened]) -> Vec<Closed> {
+        let mut unclaimed: Vec<_> = new.iter().collect();
         let measures = gone.len().saturating_mul(new.len()) <= MOST_PAIRS;
         let mut rest = Vec::new();
         for id in gone {
             let text = self.text(id);
             if self.spare_ticks > 0 && self.before.handed.contains_key(&id) {
-                self.close(id, Fate::Ticked);
+                self.close(id, Fate::Ticked, None);
             } else if measures
-                && let Some(place) = unclaimed.iter().position(|new| is_alike(text, new))
+                && let Some(place) = unclaimed.iter().position(|new| is_alike(text, &new.text))
             {
-                unclaimed.remove(place);
-                self.close(id, Fate::Reworded);
+                self.close(id, Fate::Reworded, Some(unclaimed.remove(place).id));
             } else {
                 rest.push(id);
             }
         }
         let (ticked, rest) = rest.split_at(self.spare_ticks.min(rest.len()));
-        let fate = if rest.len() == unclaimed.len() { Fate::Reworded } else { Fate::Deleted };
-        ticked.iter().for_each(|&id| self.close(id, Fate::Ticked));
-        rest.iter().for_each(|&id| self.close(id, fate));
+        ticked.iter().for_each(|&id| self.close(id, Fate::Ticked, None));
+        if rest.len() == unclaimed.len() {
+            rest.iter()
+                .zip(unclaimed)
+                .for_each(|(&id, new)| self.close(id, Fate::Reworded, Some(new.id)));
+        } else {
+            rest.iter().for_each(|&id| self.close(id, Fate::Deleted, None));
+        }
         self.closed
     }
 
@@ -86,9 +104,9 @@ impl<'a> Judge<'a> {
         self.before.open.get(&id).map_or("", |known| &known.text)
     }
 
-    fn close(&mut self, id: RowId, how: Fate) {
+    fn close(&mut self, id: RowId, how: Fate, into: Option<RowId>) {
         self.spare_ticks = self.spare_ticks.saturating_sub(usize::from(how == Fate::Ticked));
-        self.closed.push(Closed { id, text: self.text(id).to_owned(), how });
+        self.closed.push(Closed { id, text: self.text(id).to_owned(), how, into });
     }
 }
 

@@ -63,8 +63,8 @@ pub(crate) struct Workload {
 /// The loop's last sign of life.
 pub(crate) struct LastCall {
     pub day: Day,
-    /// A worker that stands stopped by `--max-idle`, and its count.
-    pub idle: Option<(Worker, u32)>,
+    /// A worker that stands stopped by `--max-idle`.
+    pub idle: Option<Worker>,
 }
 
 impl Memory {
@@ -91,6 +91,11 @@ impl Memory {
         // While the file is damaged, an ended hold is kept, so that its work is credited later.
         let Some(changes) = changes else { return };
         self.absorb(changes);
+        // A worker is still at its row when someone has only changed the words.
+        for hold in self.holds.values_mut() {
+            let reworded = changes.closed.iter().find(|closed| Some(closed.id) == hold.row);
+            hold.row = reworded.and_then(|closed| closed.into).or(hold.row);
+        }
         self.holds.retain(|_, hold| {
             hold.until > now && hold.row.is_none_or(|id| self.roster.open.contains_key(&id))
         });
@@ -152,7 +157,7 @@ impl Memory {
 
     pub(crate) fn last_call(&self) -> Option<LastCall> {
         let stopped = self.workloads.iter().find(|(_, workload)| workload.stopped);
-        let idle = stopped.map(|(worker, workload)| (worker.clone(), workload.idle.count));
+        let idle = stopped.map(|(worker, _)| worker.clone());
         self.last_call.map(|(day, _)| LastCall { day, idle })
     }
 }

@@ -1,11 +1,10 @@
 //! What the loop did lately, for the person who reads the brief.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use foldhash::HashMap;
-
 use super::Sight;
-use super::record::{Fate, Origin, Record};
+use super::record::{Fate, Opened, Origin, Record, RowId};
 use crate::calendar::{Day, Moment};
 use crate::queue::Queue;
 
@@ -38,40 +37,38 @@ impl Recent {
             .map(|record| (&record.changes, is_yesterday(record), is_in_last_day(record, now)));
         let unrecorded = (&sight.changes, records.last().is_some_and(is_yesterday), true);
 
-        let mut recent = Self::default();
-        let mut places = HashMap::default();
+        let mut closed_yesterday = Vec::new();
+        // A refill's row is followed through notes and new words, which may be new orders.
+        let mut refilled: BTreeMap<RowId, Refilled> = BTreeMap::new();
         for (changes, yesterday, in_last_day) in recorded.chain([unrecorded]) {
             let Some(changes) = changes else { continue };
+            let mut rewritten = BTreeSet::new();
             for closed in &changes.closed {
-                if yesterday && closed.how != Fate::Reworded {
-                    recent.closed.push((closed.text.clone(), closed.how));
+                if let Some(into) = closed.into {
+                    rewritten.extend(refilled.remove(&closed.id).map(|_| into));
+                    continue;
                 }
-                if let Some(&place) = places.get(&closed.id) {
-                    let row: &mut Refilled = &mut recent.refilled[place];
-                    row.fate = Some(closed.how);
-                }
+                closed_yesterday.extend(yesterday.then(|| (closed.text.clone(), closed.how)));
+                let gone =
+                    Refilled { text: closed.text.clone(), line: None, fate: Some(closed.how) };
+                refilled.entry(closed.id).and_modify(|row| *row = gone);
             }
-            for opened in changes
-                .opened
-                .iter()
-                .filter(|row| row.origin == Origin::Refill && (yesterday || in_last_day))
-            {
-                places.insert(opened.id, recent.refilled.len());
-                recent.refilled.push(Refilled {
-                    text: opened.text.clone(),
-                    line: None,
-                    fate: None,
-                });
+            for Opened { id, text, origin, .. } in &changes.opened {
+                if rewritten.contains(id)
+                    || (*origin == Origin::Refill && (yesterday || in_last_day))
+                {
+                    refilled.insert(*id, Refilled { text: text.clone(), line: None, fate: None });
+                }
             }
         }
-        for (id, row) in sight.ids.iter().zip(queue.rows()) {
-            if let Some(&place) = places.get(id) {
-                recent.refilled[place].line = Some(row.line);
-            }
+        for (&id, row) in sight.ids.iter().zip(queue.rows()) {
+            let open = || Refilled { text: row.text.to_string(), line: Some(row.line), fate: None };
+            refilled.entry(id).and_modify(|row| *row = open());
         }
+        let mut refilled: Vec<_> = refilled.into_values().collect();
         // Those still open can yet be stopped, so they are the last to be cut from a long list.
-        recent.refilled.sort_by_key(|row| row.line.is_none());
-        recent
+        refilled.sort_by_key(|row| row.line.is_none());
+        Self { closed: closed_yesterday, refilled }
     }
 }
 

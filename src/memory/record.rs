@@ -67,9 +67,9 @@ pub struct Opened {
     pub id: RowId,
     pub text: String,
     pub origin: Origin,
-    /// A ticked row, or an open one that was there first, has the same text.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub repeat: bool,
+    /// How many rows with the same text were in the file first, ticked or open.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub twins: usize,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -77,6 +77,9 @@ pub struct Closed {
     pub id: RowId,
     pub text: String,
     pub how: Fate,
+    /// The new row that a reworded one became.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub into: Option<RowId>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -154,4 +157,8 @@ impl Record {
         );
         Ok(record)
     }
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }

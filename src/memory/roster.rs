@@ -20,7 +20,7 @@ pub struct Roster {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct Known {
     pub text: String,
-    pub repeat: bool,
+    pub twins: usize,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ impl Roster {
             self.handed.remove(&closed.id);
         }
         for opened in &changes.opened {
-            self.open.insert(opened.id, Known { text: opened.text.clone(), repeat: opened.repeat });
+            self.open.insert(opened.id, Known { text: opened.text.clone(), twins: opened.twins });
             self.last_id = self.last_id.max(opened.id);
         }
         for noted in &changes.noted {

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::markers::Flaw;
+use super::markers::{Flaw, Meant};
 use crate::calendar::Day;
 
 /// What went wrong.
 #[derive(Clone, Copy)]
 pub enum Slip {
-    Marker(Flaw),
+    Marker(Flaw, Meant),
     /// With the line that opens it.
     OpenFence(u32),
     OpenComment(u32),
@@ -29,7 +29,7 @@ impl Fault {
     pub(super) fn new(slip: Slip, row_line: u32, marker: &str, today: Day) -> Self {
         let line = match slip {
             Slip::OpenFence(line) | Slip::OpenComment(line) => line,
-            Slip::Marker(_) | Slip::Adrift => row_line,
+            Slip::Marker(..) | Slip::Adrift => row_line,
         };
         Self { line, slip, marker: quoted(marker), today }
     }
@@ -37,28 +37,27 @@ impl Fault {
     /// One sentence that mends it.
     pub fn fix(&self) -> String {
         let Self { line, marker, .. } = self;
-        let day = self.today.plus(1);
-        let example = match self.slip {
+        let (flaw, Meant { kind, date }) = match self.slip {
             Slip::OpenFence(_) => {
                 return format!(
                     "Close the code fence that opens on line {line}, or delete that line."
                 );
             }
             Slip::OpenComment(_) => {
-                return format!(
-                    "Close the comment that opens on line {line}, or delete that line."
-                );
+                return format!("Close the comment that opens on line {line}, or delete that line.");
             }
             Slip::Adrift => return format!("Unindent line {line}."),
-            Slip::Marker(Flaw::FractionOrDate) => {
-                format!("({day}) if it is a date, or (part 1/3) if not")
-            }
-            Slip::Marker(Flaw::ImpossibleDate | Flaw::NoDate) => {
-                format!("(not before {day}), month before day")
-            }
-            Slip::Marker(_) => format!("(routine {day}): a kind, a date, or both"),
+            Slip::Marker(flaw, meant) => (flaw, meant),
         };
-        format!("Replace {marker} on line {line} with a marker like {example}.")
+        let word = kind.map_or("not before".to_owned(), |kind| kind.to_string());
+        let example = format!("({word} {})", date.unwrap_or(self.today.plus(1)));
+        let proviso = match (flaw, date) {
+            (Flaw::FractionOrDate, _) => " if it is a date, or (part 1/3) if not",
+            (_, Some(_)) => "",
+            (_, None) if kind.is_some() => ", but give the day you meant, or none",
+            (_, None) => ", but give the day you meant",
+        };
+        format!("Replace {marker} on line {line} with {example}{proviso}.")
     }
 }
 
@@ -71,14 +70,14 @@ impl fmt::Display for Fault {
             }
             Slip::OpenComment(_) => return write!(f, "the comment on line {line} is never closed"),
             Slip::Adrift => return write!(f, "line {line} is indented too far to be a list item"),
-            Slip::Marker(Flaw::ExtraWords) => {
+            Slip::Marker(Flaw::ExtraWords, _) => {
                 "has something in it that is neither a marker nor a date"
             }
-            Slip::Marker(Flaw::MisspeltKind) => "has a misspelt kind",
-            Slip::Marker(Flaw::ImpossibleDate) => "has no real day in year-month-day order",
-            Slip::Marker(Flaw::FractionOrDate) => "could be a date, a fraction or a range",
-            Slip::Marker(Flaw::NoDate) => "needs a date and nothing else",
-            Slip::Marker(Flaw::Unclosed) => "has no closing bracket",
+            Slip::Marker(Flaw::MisspeltKind, _) => "has a misspelt kind",
+            Slip::Marker(Flaw::ImpossibleDate, _) => "has no real day in year-month-day order",
+            Slip::Marker(Flaw::FractionOrDate, _) => "could be a date, a fraction or a range",
+            Slip::Marker(Flaw::NoDate, _) => "needs a date and nothing else",
+            Slip::Marker(Flaw::Unclosed, _) => "has no closing bracket",
         };
         write!(f, "{marker} on line {line} {complaint}")
     }

@@ -97,8 +97,8 @@ pub fn each_on(
     }
     for Marker { span, says, .. } in markers {
         let mut found = |obstacle| found(obstacle, &typed[span.clone()]);
-        if let Some(flaw) = says.flaw {
-            found(Obstacle::Unreadable(Slip::Marker(flaw)));
+        if let Some((flaw, meant)) = says.flaw {
+            found(Obstacle::Unreadable(Slip::Marker(flaw, meant)));
         }
         if says.held {
             found(Obstacle::Held(Sign::Marker));

@@ -32,7 +32,7 @@ pub fn text(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
     if mornings == 0 {
         return writeln!(
             out,
-            "\nNo morning to replay: the history does not reach across a night yet."
+            "\nNo morning to replay: the file's versions do not reach across a night."
         );
     }
     writeln!(

@@ -53,6 +53,15 @@ fn real_work_and_busywork_are_told_apart_at_a_glance() {
 }
 
 #[test]
+fn the_queues_old_name_is_not_another_file() {
+    let project = scripted_loop(["- [ ] tidy\n", ""], false);
+    project.git(&project.now, &["mv", "QUEUE.md", "PLAN.md"]);
+    project.commit("2026-09-15T12:00:00Z");
+    let audit = project.run("queue-forecast PLAN.md --audit --state state --json").json();
+    assert_eq!(audit["origins"]["refill"]["nothing_to_show"], 1);
+}
+
+#[test]
 fn only_commits_between_the_first_try_and_the_close_count() {
     for (committed, nothing_to_show) in
         [("09:59:59", 1), ("10:00:00", 0), ("10:30:00", 0), ("12:00:00", 0), ("12:00:01", 1)]

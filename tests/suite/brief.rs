@@ -18,7 +18,7 @@ F1  the loop has nothing to take on 2026-09-15, and on 1 more
 
 F4  \"(09-31)\" on line 6 has no real day in year-month-day order
   QUEUE.md:6  (09-31) c
-  Fix: Replace \"(09-31)\" on line 6 with a marker like (not before 2026-09-16), month before day.
+  Fix: Replace \"(09-31)\" on line 6 with (not before 2026-09-16), but give the day you meant.
 
 Waiting on you: 1
   line 1: (待) 契約
@@ -79,6 +79,29 @@ Closed yesterday: 4
     project.now = "2026-09-15T23:00:01Z".into();
     assert!(!shows_them(&project, "2026-09-16"));
     assert!(shows_them(&project, "2026-09-15"), "on the day before");
+}
+
+#[test]
+fn a_refills_row_is_shown_as_it_reads_now() {
+    let project = Project::new("- [x] a");
+    project.call("");
+    for text in ["tidy the docs", "tidy the docs, and more", "drop the tables"] {
+        project.set_queue(format!("- [ ] {text}"));
+        project.call("");
+        let brief = project.forecast("--state state --format brief").out;
+        assert!(brief.contains(&format!("to read: 1\n  line 1: {text}\n")), "{brief}");
+    }
+}
+
+#[test]
+fn a_dead_agent_leads_the_brief_and_not_the_rows_that_it_left_stuck() {
+    let project = Project::new("- [ ] a\n- [ ] b\n- [ ] c");
+    (0..3).for_each(|_| drop(project.call("--max-tries 1 --max-idle 2")));
+    let brief = project.forecast("--state state --format brief").out;
+    assert!(brief.starts_with("FIX TONIGHT: the loop may not be running"));
+    let codes: Vec<_> =
+        brief.lines().skip(1).filter(|line| line.starts_with('F')).map(|line| &line[..2]).collect();
+    assert_eq!(codes, ["F6", "F5", "F5"]);
 }
 
 #[test]

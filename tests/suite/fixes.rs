@@ -36,12 +36,9 @@ const STEPS: [(&str, Edit); 11] = [
             (0..=at(step, "count")).for_each(|row| lines.insert(place, format!("- [ ] new {row}")));
         },
     ),
-    (
-        r#"Replace "(?<old>.*)" on line (?<n>[0-9]+) with a marker like (?<new>\(.*?\))"#,
-        |lines, step| {
-            lines[at(step, "n")] = lines[at(step, "n")].replace(&step["old"], &step["new"]);
-        },
-    ),
+    (r#"Replace "(?<old>.*)" on line (?<n>[0-9]+) with (?<new>\(.*?\))"#, |lines, step| {
+        lines[at(step, "n")] = lines[at(step, "n")].replace(&step["old"], &step["new"]);
+    }),
     (r"opens on line (?<n>[0-9]+), or delete that line", |lines, step| {
         drop(lines.remove(at(step, "n")))
     }),
@@ -201,7 +198,7 @@ fn each_way_out_of_f5_works_and_f1_never_offers_a_stuck_row() {
         &stuck(),
         "F5",
         "--state state",
-        "Rewrite line 1 in new words, split it into sub-rows, or add (wait) to it.",
+        "Rewrite line 1 in new words (adding to it is not enough), split it into sub-rows, or mark it (wait).",
     );
     clears(&stuck(), "F1", "--state state", "Add 1 undated row above line 1.");
     for mended in ["hard\n  - [ ] part", "hard (wait)"] {

@@ -234,5 +234,25 @@ fn equal_rows_are_told_apart_by_their_order() {
         "the stuck one is still stuck, and the third has all its tries"
     );
     rig.queue += "\n- [ ] same";
-    assert_eq!((rig.call(), rig.changed("opened", "repeat")), ("4".into(), "same=true".into()));
+    assert_eq!((rig.call(), rig.changed("opened", "twins")), ("4".into(), "same=3".into()));
+}
+
+#[test]
+fn a_row_that_is_ticked_and_written_again_is_progress_each_time() {
+    let mut rig = Rig::new("- [ ] (09-15) run the tests");
+    rig.call();
+    for twins in 1..6 {
+        rig.queue = rig.queue.replace("[ ]", "[x]") + "\n- [ ] run the tests";
+        assert_eq!(rig.call(), (twins + 1).to_string());
+        assert!(rig.progressed());
+        assert_eq!(rig.changed("opened", "twins"), format!("run the tests={twins}"));
+    }
+    rig.queue += "\n- [x] something else";
+    rig.call();
+    assert!(!rig.progressed());
+    assert_eq!(
+        seen("- [ ] a\n- [ ] b", "- [ ] a\n- [x] a").1,
+        "b=ticked",
+        "one tick closes one row"
+    );
 }

@@ -121,7 +121,7 @@ fn a_line_that_is_no_record_is_passed_over_with_a_warning() {
     for run in [project.refill("--state state"), project.forecast("--state state")] {
         assert_eq!(
             (run.code, run.err.as_str()),
-            (0, "warning: 1 line(s) of the journal are no record, and were passed over\n")
+            (0, "warning: passed over lines of the journal that are no record: 1\n")
         );
     }
     assert_eq!(next_try(&project), 3);

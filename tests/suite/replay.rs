@@ -90,6 +90,7 @@ fn renames_and_deletion_keep_the_history_and_a_copy_starts_its_own() {
             .current_dir("/"),
     );
     assert_eq!(summary(&from_elsewhere), "11 4 -1, 12 3 -0");
+    assert!(from_elsewhere.err.contains("since been deleted"));
     assert_eq!(summary(&project.run("queue-forecast copy.md --replay --json")), "14 3 -3");
 }
 
@@ -108,7 +109,7 @@ fn a_branchs_work_counts_on_the_day_it_is_merged() {
 fn times_out_of_order_lose_no_row() {
     let early = ticked_at(&["12T12:00:00", "01T12:00:00", "13T12:00:00"]);
     assert_eq!(replay(&early), "11 4 -0, 12 4 -2, 13 2 -1");
-    assert!(early.forecast("--replay").err.contains("1 commit time(s) are out of order"));
+    assert!(early.forecast("--replay").err.contains("out of order: 1 moved"));
     assert_eq!(
         replay(&ticked_at(&["29T12:00:00", "11T12:00:00", "12T12:00:00"])),
         "11 4 -2, 12 2 -1"

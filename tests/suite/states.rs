@@ -22,6 +22,10 @@ fn a_heading_holds_rows_back_by_its_name() {
         "【保留】",
         "保留中",
         "保留タスク",
+        "保留中のタスク",
+        "承認待ち",
+        ":no_entry: Blocked",
+        "<a id=\"b\"></a> Blocked",
         "Rollout (on hold)",
         "HUMAN: sign-offs",
     ];
@@ -32,6 +36,7 @@ fn a_heading_holds_rows_back_by_its_name() {
         "b) Cancelled",
         "✅ Completed Tasks",
         "Done!",
+        "完了",
         "Sale (skipped)",
     ];
     let free = [
@@ -43,6 +48,7 @@ fn a_heading_holds_rows_back_by_its_name() {
         "Done-ness",
         "Up. Done",
         "待ち時間",
+        "完了条件",
         "(routine) Now",
         "(09-20) Now",
     ];
@@ -119,18 +125,24 @@ fn each_state_gives_its_reason() {
 
 #[test]
 fn every_unreadable_reason_ends_in_its_fix() {
-    let like_kind = "with a marker like (routine 2026-09-16): a kind, a date, or both.";
-    let like_date = "with a marker like (not before 2026-09-16), month before day.";
+    let extra = "has something in it that is neither a marker nor a date";
+    let no_day = "with (not before 2026-09-16), but give the day you meant.";
     let cases = [
-        ("(routine soon)", "has something in it that is neither a marker nor a date", like_kind),
-        ("(routin 09-16)", "has a misspelt kind", like_kind),
-        ("(routine 09-", "has no closing bracket", like_kind),
-        ("(09-31)", "has no real day in year-month-day order", like_date),
-        ("(not before noon)", "needs a date and nothing else", like_date),
+        (
+            "(upstream soon)",
+            extra,
+            "with (upstream 2026-09-16), but give the day you meant, or none.",
+        ),
+        ("(判断 12月1日(火))", extra, "with (judgment 2026-12-01)."),
+        ("(upstrem 10-01)", "has a misspelt kind", "with (upstream 2026-10-01)."),
+        ("(routine 10-01", "has no closing bracket", "with (routine 2026-10-01)."),
+        ("(routine 10-01 a", "has no closing bracket", "with (routine 2026-10-01)."),
+        ("(09-31)", "has no real day in year-month-day order", no_day),
+        ("(not before noon)", "needs a date and nothing else", no_day),
         (
             "(9/20)",
             "could be a date, a fraction or a range",
-            "with a marker like (2026-09-16) if it is a date, or (part 1/3) if not.",
+            "with (not before 2026-09-20) if it is a date, or (part 1/3) if not.",
         ),
     ];
     for (marker, cause, fix) in cases {

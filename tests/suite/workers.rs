@@ -61,6 +61,14 @@ fn a_last_try_and_a_row_with_notes_stay_with_their_worker() {
 }
 
 #[test]
+fn a_claim_follows_a_row_whose_words_are_changed() {
+    let mut rig = Rig::new("- [ ] fix teh login\n- [ ] b");
+    rig.worker("x");
+    rig.edit("teh", "the");
+    assert_eq!([rig.worker("y"), rig.worker("z"), rig.worker("x")], ["2", "wait", "1"]);
+}
+
+#[test]
 fn of_equal_rows_the_callers_went_first() {
     let mut rig = Rig::new("- [ ] same\n- [ ] same\n- [ ] same");
     assert_eq!([rig.worker("x"), rig.worker("y")], ["1", "2"]);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::words::{self, Form};
-use super::{Flaw, Says};
+use super::{Flaw, Meant, Says};
 use crate::calendar::Day;
 use crate::calendar::spelling::{Certainty, date_at_start};
 use crate::fold::{after_folded, fold, is_blank, is_dash, is_emphasis, narrow};
@@ -23,12 +23,17 @@ pub fn before_colon(text: &str, colon: Range<usize>) -> Found {
     Some((rest.trim_end_matches(is_emphasis).len()..text.len() - after.len(), says))
 }
 
-/// The word in capitals after the dash at `dash`, if that has a space on each side.
-pub fn after_dash(text: &str, dash: usize) -> Found {
+/// The word in capitals after the dash at `dash`, or alone before it, if the dash is spaced.
+pub fn beside_dash(text: &str, dash: usize) -> Found {
     if !text[..dash].ends_with(is_blank) {
         return None;
     }
     let spaced = text[dash..].trim_start_matches(is_dash).strip_prefix(is_blank)?;
+    let first_word =
+        before_colon(text, dash..text.len() - spaced.len()).filter(|(span, _)| span.start == 0);
+    if first_word.is_some() {
+        return first_word;
+    }
     let word = spaced.trim_start_matches(|c| is_blank(c) || is_emphasis(c));
     let rest = word.trim_start_matches(is_capital);
     let is_whole =
@@ -49,7 +54,7 @@ pub fn after_sign(text: &str, sign: Range<usize>, today: Day) -> Found {
     let mut says = Says::default();
     match spelled.resolve(today) {
         Some(day) => says.set_date(spelled, day, today),
-        None => says.flaw = Some(Flaw::ImpossibleDate),
+        None => says = Says::flawed(Flaw::ImpossibleDate, Meant::default()),
     }
     Some((sign.start..text.len() - start.len() + typed.len(), says))
 }

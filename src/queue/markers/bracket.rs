@@ -1,10 +1,11 @@
 //! What the inside of one bracket means. All input here has been folded.
 
 use super::words::{self, Form, Meaning};
-use super::{Flaw, Says};
+use super::{Flaw, Meant, Says};
 use crate::calendar::Day;
 use crate::calendar::spelling::{Certainty, Spelled, date_at_start};
-use crate::fold::is_dash;
+use crate::fold::{is_dash, is_wordy};
+use crate::queue::Kind;
 
 /// A would-be fraction this many days ahead was likely meant as a date.
 const SOON: i32 = 60;
@@ -13,6 +14,9 @@ const TAG_WORDS: usize = 3;
 
 /// Reads a bracket. With `has_more`, another bracket or a code span follows `inside` in it.
 pub fn read(inside: &str, has_more: bool, leading: bool, today: Day) -> Says {
+    // An emoji before the first word and a full stop after the last are decoration.
+    let inside = inside.trim_start_matches(|c: char| c == ' ' || !(c.is_ascii() || is_wordy(c)));
+    let inside = inside.trim_end_matches(['.', '。', '!']);
     let mut parts = Parts { leading, ..Parts::default() };
     parts.collect(inside, today);
     parts.strays += usize::from(has_more);
@@ -42,7 +46,8 @@ struct Parts {
     /// Words that are no marker.
     strays: usize,
     starts_with_stray: bool,
-    misspelt_kind: bool,
+    misspelt_kind: Option<Kind>,
+    has_date_hint: bool,
 }
 
 impl Parts {
@@ -120,9 +125,10 @@ impl Parts {
         if let Some(meaning) = words::find(Form::Ending, |end| word.ends_with(end)) {
             self.open_note(meaning);
         }
-        self.misspelt_kind |= self.leading
-            && date_at_start(after.trim_start_matches(is_separator)).is_some()
-            && words::is_nearly_a_kind(word);
+        if self.leading && date_at_start(after.trim_start_matches(is_separator)).is_some() {
+            self.misspelt_kind = words::nearest_kind(word);
+        }
+        self.has_date_hint |= self.leading && words::DATE_HINTS.split(' ').any(|hint| hint == word);
         after
     }
 
@@ -139,11 +145,11 @@ impl Parts {
             says.add(meaning);
         }
 
-        if self.misspelt_kind {
-            return Says::flawed(Flaw::MisspeltKind);
+        if self.misspelt_kind.is_some() {
+            return self.flawed(Flaw::MisspeltKind);
         }
         if self.not_before && (is_prose || self.date.is_none()) {
-            return Says::flawed(Flaw::NoDate);
+            return self.flawed(Flaw::NoDate);
         }
         if is_prose {
             return self.judge_prose(says, today);
@@ -152,12 +158,12 @@ impl Parts {
             Some((spelled, day)) if is_doubtful => {
                 let day = day.or_else(|| spelled.resolve_day_first(today));
                 if is_soon(day, today) && self.leading && says.is_nothing() {
-                    return Says::flawed(Flaw::FractionOrDate);
+                    return Says::flawed(Flaw::FractionOrDate, Meant { kind: None, date: day });
                 }
             }
             Some((spelled, day)) if anchored || (self.leading && !says.has_note) => match day {
                 Some(day) => says.set_date(spelled, day, today),
-                None => return Says::flawed(Flaw::ImpossibleDate),
+                None => return self.flawed(Flaw::ImpossibleDate),
             },
             _ => {}
         }
@@ -167,21 +173,32 @@ impl Parts {
         says
     }
 
+    fn flawed(&self, flaw: Flaw) -> Says {
+        Says::flawed(
+            flaw,
+            Meant {
+                kind: self.says.kind.or(self.misspelt_kind),
+                date: self.date.and_then(|(_, day)| day),
+            },
+        )
+    }
+
     /// A bracket with ordinary words in it is plain text, unless it was surely meant as a marker.
     fn judge_prose(&self, says: Says, today: Day) -> Says {
         let has_kind = says.kind.is_some();
         if self.leading && has_kind && (!self.starts_with_stray || self.strays < TAG_WORDS) {
-            return Says::flawed(Flaw::ExtraWords);
+            return self.flawed(Flaw::ExtraWords);
         }
-        let starts_with_date = self.date.filter(|_| !self.starts_with_stray);
+        let starts_with_date = self.date.filter(|_| !self.starts_with_stray || self.has_date_hint);
+        let is_marker_like = has_kind || self.has_date_hint;
         let may_be_early = starts_with_date.is_some_and(|(spelled, day)| match spelled.certainty {
-            Certainty::Doubtful => has_kind && is_soon(day, today),
+            Certainty::Doubtful => is_marker_like && is_soon(day, today),
             certainty => {
-                (has_kind || (self.leading && certainty == Certainty::Sure))
+                (is_marker_like || (self.leading && certainty == Certainty::Sure))
                     && day.is_none_or(|day| day > today)
             }
         });
-        if may_be_early { Says::flawed(Flaw::ExtraWords) } else { Says { kind: None, ..says } }
+        if may_be_early { self.flawed(Flaw::ExtraWords) } else { Says { kind: None, ..says } }
     }
 }
 

@@ -42,7 +42,14 @@ pub struct Says {
     pub held: bool,
     /// It has words of the writer's own, as in `(blocked by the bank)`.
     pub has_note: bool,
-    pub flaw: Option<Flaw>,
+    pub flaw: Option<(Flaw, Meant)>,
+}
+
+/// As much of a flawed marker as does read, so that its fix can keep that.
+#[derive(Clone, Copy, Default)]
+pub struct Meant {
+    pub kind: Option<Kind>,
+    pub date: Option<Day>,
 }
 
 /// Why something that was meant as a marker doesn't read.
@@ -57,8 +64,8 @@ pub enum Flaw {
 }
 
 impl Says {
-    fn flawed(flaw: Flaw) -> Self {
-        Self { flaw: Some(flaw), ..Self::default() }
+    fn flawed(flaw: Flaw, meant: Meant) -> Self {
+        Self { flaw: Some((flaw, meant)), ..Self::default() }
     }
 
     fn of(meaning: Meaning) -> Self {
@@ -103,8 +110,9 @@ pub fn row_text<'a>(typed: Cow<'a, str>, markers: &[Marker]) -> Cow<'a, str> {
 /// What was `typed`, less every marker. Two flaws stay, because whether they are flaws depends on
 /// the day and a row's identity must not.
 pub fn unmarked<'a>(typed: Cow<'a, str>, markers: &[Marker]) -> Cow<'a, str> {
-    let stays =
-        |marker: &Marker| matches!(marker.says.flaw, Some(Flaw::FractionOrDate | Flaw::ExtraWords));
+    let stays = |marker: &Marker| {
+        matches!(marker.says.flaw, Some((Flaw::FractionOrDate | Flaw::ExtraWords, _)))
+    };
     without(typed, markers.iter().filter(|marker| !stays(marker)))
 }
 

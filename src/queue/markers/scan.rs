@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::inline::{Inline, bracket_end, is_closer, is_opener, next_markup, next_nesting};
 use super::words::{self, Form};
-use super::{Flaw, Marker, Says, bare, bracket};
+use super::{Flaw, Marker, Meant, Says, bare, bracket};
 use crate::calendar::Day;
 use crate::fold::{fold, fold_into, is_dash, is_emphasis, is_wordy};
 
@@ -104,7 +104,7 @@ impl<'a> Scanner<'a> {
                 let ending = words::find(Form::Ending, |word| text[..here.start].ends_with(word));
                 ending.map(|meaning| (here.clone(), Says::of(meaning)))
             }
-            _ if is_dash(c) => bare::after_dash(text, here.start),
+            _ if is_dash(c) => bare::beside_dash(text, here.start),
             _ => return cursor.pass_word(here.end, on_top && is_wordy(c)),
         };
         let Some((span, says)) = found else { return here.end };
@@ -128,7 +128,12 @@ impl<'a> Scanner<'a> {
         Some(match bracket_end(after) {
             Some(end) => (opener.start..opener.end + length + end, says),
             None if says.blocked || says.held => (opener.start..text.len(), says),
-            None => (opener.start..text.len(), Says::flawed(Flaw::Unclosed)),
+            None => {
+                let meant = says
+                    .flaw
+                    .map_or(Meant { kind: says.kind, date: says.date }, |(_, meant)| meant);
+                (opener.start..text.len(), Says::flawed(Flaw::Unclosed, meant))
+            }
         })
     }
 

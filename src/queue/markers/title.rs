@@ -11,7 +11,7 @@ const FILLERS: [(&str, &str); 2] = [("<!--", "-->"), ("{{", "}}")];
 /// What a heading's name says of the rows below it.
 pub fn of_heading(title: &str) -> Says {
     let folded = fold(title);
-    let first_part = first_part(unnumbered(&folded));
+    let first_part = first_part(unnumbered(undecorated(&folded)));
     let words: Vec<_> =
         first_part.split(|c: char| !c.is_alphabetic()).filter(|w| !w.is_empty()).collect();
     let name = words.join(" ");
@@ -20,6 +20,17 @@ pub fn of_heading(title: &str) -> Says {
     words::find(Form::Heading, |word| word == name)
         .or_else(|| words::find(Form::HeadingStart, |word| words::after_word(name, word).is_some()))
         .map_or_else(Says::default, Says::of)
+}
+
+/// After any anchors and emoji names, as in `<a id="b"></a>:no_entry: Blocked`.
+fn undecorated(mut title: &str) -> &str {
+    let after = |text, opener, closer| {
+        Some(str::strip_prefix(text, opener)?.split_once(closer)?.1.trim_start())
+    };
+    while let Some(rest) = after(title, '<', '>').or_else(|| after(title, ':', ':')) {
+        title = rest;
+    }
+    title
 }
 
 /// From the first word on, after emoji, `3.`, `b)` or `iv.`.

@@ -75,6 +75,8 @@ const WORDS: &[(&str, Form, Meaning)] = &[
     ("待ち", Heading, Blocked),
     ("保留", Heading, Blocked),
     ("保留中", Heading, Blocked),
+    ("確認待ち", Heading, Blocked),
+    ("承認待ち", Heading, Blocked),
     ("blocked on", HeadingStart, Blocked),
     ("blocked by", HeadingStart, Blocked),
     ("waiting on", HeadingStart, Blocked),
@@ -85,12 +87,17 @@ const WORDS: &[(&str, Form, Meaning)] = &[
     ("canceled", Heading, Held),
     ("done", Heading, Held),
     ("completed", Heading, Held),
+    ("完了", Heading, Held),
     ("none", WholeText, Held),
     ("なし", WholeText, Held),
 ];
 
 /// A last word that adds nothing to a heading.
-pub const HEADING_FILLERS: [&str; 4] = [" tasks", " items", "タスク", "項目"];
+pub const HEADING_FILLERS: [&str; 5] = [" tasks", " items", "のタスク", "タスク", "項目"];
+
+/// No markers, but beside a leading date they show that the row was meant to wait.
+pub const DATE_HINTS: &str =
+    "after from starting mon tue wed thu fri sat sun 以降 以後 から 〜 ~ 定形";
 
 /// The meaning of the first word of this form that passes `test`.
 pub fn find(form: Form, test: impl Fn(&str) -> bool) -> Option<Meaning> {
@@ -128,13 +135,13 @@ pub fn is_compound(rest: &str) -> bool {
     rest.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic))
 }
 
-/// Whether `word` is within two edits of an English kind.
-pub fn is_nearly_a_kind(word: &str) -> bool {
-    WORDS.iter().any(|&(kind, _, meaning)| {
-        matches!(meaning, Meaning::Kind(_))
-            && kind.is_ascii()
-            && word.chars().count().abs_diff(kind.len()) <= 2
-            && strsim::osa_distance(word, kind) <= 2
+/// The English kind that `word` is within two edits of.
+pub fn nearest_kind(word: &str) -> Option<Kind> {
+    WORDS.iter().find_map(|&(known, _, meaning)| match meaning {
+        Meaning::Kind(kind) if known.is_ascii() && strsim::osa_distance(word, known) <= 2 => {
+            Some(kind)
+        }
+        _ => None,
     })
 }
 

@@ -19,6 +19,11 @@ pub fn headline(code: Code) -> &'static str {
     }
 }
 
+/// The lowest leads. While the loop is not running, that comes first: it may be why rows are stuck.
+pub fn urgency(day: Day, finding: &Finding) -> impl Ord + use<> {
+    (day, finding.code != Code::F6, finding.code)
+}
+
 /// A finding that comes back each morning is given once. The first of each code is never cut.
 pub fn section<'a>(report: &'a Report) -> Section<'a> {
     let mut firsts: Vec<(Day, &Finding)> = Vec::new();
@@ -32,6 +37,7 @@ pub fn section<'a>(report: &'a Report) -> Section<'a> {
             }
         }
     }
+    firsts.sort_by_key(|&(day, finding)| urgency(day, finding));
     let essential = firsts.len();
     firsts.append(&mut others);
     Section::new(

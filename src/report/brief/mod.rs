@@ -58,10 +58,13 @@ pub fn write(out: &mut impl Write, brief: &Brief) -> io::Result<()> {
 }
 
 fn verdict(mornings: &[Morning], recent: &Recent) -> Line {
-    match mornings.iter().find_map(|morning| Some((morning.day, morning.findings.first()?.code))) {
-        Some((day, code)) => Line(
+    let all = mornings
+        .iter()
+        .flat_map(|morning| morning.findings.iter().map(|finding| (morning.day, finding)));
+    match all.min_by_key(|&(day, finding)| findings::urgency(day, finding)) {
+        Some((day, finding)) => Line(
             RED.bold(),
-            format!("FIX TONIGHT: {} on {} {day}", findings::headline(code), day.weekday()),
+            format!("FIX TONIGHT: {} on {} {day}", findings::headline(finding.code), day.weekday()),
         ),
         None if recent.refilled.is_empty() => {
             Line(GREEN.bold(), "OK: the loop has work".to_owned())
