@@ -44,7 +44,9 @@ impl Fault {
                 );
             }
             Slip::OpenComment(_) => {
-                return format!("Close the comment that opens on line {line}, or delete that line.");
+                return format!(
+                    "Close the comment that opens on line {line}, or delete that line."
+                );
             }
             Slip::Adrift => return format!("Unindent line {line}."),
             Slip::Marker(flaw, meant) => (flaw, meant),

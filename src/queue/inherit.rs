@@ -29,8 +29,7 @@ struct Estate {
 /// nothing is never at fault.
 pub fn open_rows<'a>(document: &Document<'a>, today: Day) -> OpenRows<'a> {
     let mut scanner = Scanner::new(today, &document.link_labels);
-    let mut open =
-        OpenRows { rows: Vec::with_capacity(document.nodes.len()), ..OpenRows::default() };
+    let mut open = OpenRows::default();
     let mut ancestors: Vec<(u32, Estate)> = Vec::new();
     let mut unread = Vec::new();
     for (index, node) in (0..).zip(&document.nodes) {

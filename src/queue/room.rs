@@ -40,7 +40,7 @@ impl Queue<'_> {
             is_safe.then_some(outermost.line)
         });
         let line = anchor.or(if end_is_free { self.document.open_end } else { first_closed });
-        line.filter(|&line| line > 0).map_or(Room::AtEnd, Room::Above)
+        line.map_or(Room::AtEnd, Room::Above)
     }
 }
 

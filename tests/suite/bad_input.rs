@@ -36,6 +36,7 @@ fn nesting_is_read_to_200_levels_and_refused_past_that() {
     };
     assert_eq!(Project::new(nested(200)).refill("--json").json()["lineno"], 200);
     Project::new(nested(201)).refill("").is_refused(&["QUEUE.md", "line 201 is nested too deeply"]);
+    Project::new(format!("{}-   a", " ".repeat(399))).refill("").is_refused(&["line 1 is nested"]);
     let quoted = format!("{}{} a", "- [ ] a\n".repeat(600), ">".repeat(5000));
     Project::new(quoted).forecast("").is_refused(&["line 601 is nested too deeply"]);
 }

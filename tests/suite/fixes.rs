@@ -101,6 +101,7 @@ fn the_fix_for_f1_frees_the_nearest_row_or_adds_one_where_it_is_taken() {
         ("## Done\n- [x] a\n## Next", "Add 1 undated row at the end of the file."),
         ("## Sale (not before 10-01)\n- [-] a", "Add 1 undated row above line 1."),
         ("- [x] a\n```\n- [ ] b", "Add 1 undated row above line 2."),
+        ("> - [x] a\n\n```\n- [ ] b", "Add 1 undated row above line 3."),
         ("- [x] a\n  ```\n- [x] b", "Add 1 undated row at the end of the file."),
         ("- [x] a\n\n# B\n\n    ```\n    - [ ] b", "Add 1 undated row at the end of the file."),
     ];

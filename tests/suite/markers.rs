@@ -32,6 +32,7 @@ fn a_kind_leads_in_any_bracket_case_width_or_emphasis() {
             "🔒 (routine) a",
             "<!-- id 3 --> (routine) a",
             "(a (b) c) (routine) a",
+            "(see [a](b) x) (routine) a",
             "(routine) (upstream) a",
             "(routine upstream) a",
             "[P][routine] a",
@@ -221,6 +222,8 @@ fn a_row_is_blocked_in_the_ways_people_say_so() {
             "a -- BLOCKED.",
             "あ ー BLOCKED",
             "a (blocked by",
+            "a [[wait] b",
+            "a [x (wait) [b](c.md)",
             "a (⏳ waiting for a reply)",
             "a (🚫 blocked)",
             "契約（返事待ち。）",
@@ -295,6 +298,18 @@ fn words_that_only_look_like_markers_are_text() {
             "a - HUMAN-readable",
             "a - SKIPs",
             "a-BLOCKED",
+            "show BLOCKED - or not",
+            "a (--wait)",
+            "(after 09-10) a",
+            "a (after 09-20)",
+            "a (stage 1, deferred from May)",
+            "a ``b (wait)`` c",
+            "a [[待]]",
+            "a [b](待)",
+            "<b> (routine) a",
+            "[P] <!-- id --> a (routine)",
+            "`x wait)` a",
+            "a ```````````````````` b",
             "a -BLOCKED",
             "a- BLOCKED",
             "(routines) a",
@@ -328,6 +343,7 @@ fn a_reference_link_holds_no_marker() {
             ("- [ ] a [Blocked]\n\n[blocked]: https://example.com", "actionable judgment"),
             ("- [ ] a [b][1](wait)\n\n[1]: a.md", "blocked judgment"),
             ("- [ ] a [1](wait for b)\n\n[1]: a.md", "blocked judgment"),
+            ("- [ ] (see [注] x) (routine) a\n\n[注]: a.md", "actionable routine"),
             ("- [ ] a [blocked][2]\n\n[1]: a.md", "blocked judgment"),
             ("- [ ] a [wait]\n\n[wait]: means blocked.", "blocked judgment"),
         ],
@@ -446,5 +462,15 @@ fn only_leading_kinds_and_dates_leave_the_text() {
             ("(routine)\n  a\n  b", "a b"),
         ],
         |text| with_queue(&format!("- [ ] {text}"), |queue| queue.rows()[0].text.to_string()),
+    );
+}
+
+#[test]
+fn a_bracket_is_read_by_its_own_place_and_not_by_an_earlier_ones() {
+    let rows =
+        "- [ ] a (wait`x`)\n- [ ] a (wait)\n- [ ] a (wait`x`)\n- [ ] (09-20) a\n- [ ] a (09-20)";
+    assert_eq!(
+        crate::support::states(rows),
+        "1 actionable, 2 blocked, 3 actionable, 4 postponed, 5 actionable"
     );
 }

@@ -105,6 +105,8 @@ fn each_state_gives_its_reason() {
     check_table(
         [
             ("- [ ] a", "ready"),
+            ("- [ ] (generator script) a", "ready"),
+            ("- [ ] a (generator)", "ready"),
             ("- [ ] (generator) a", "the generator: goes last"),
             ("- [ ] (09-20) a", "its day has not come"),
             ("- [ ] a\n  - [ ] b", "1 open sub-row goes first"),
@@ -170,9 +172,10 @@ fn every_unreadable_reason_ends_in_its_fix() {
 
 #[test]
 fn a_line_is_at_fault_once_and_only_if_it_governs_an_open_row() {
-    let markdown = "# A (not before X)\n- [x] a\n# B (not before Y)\n- [ ] b\n- [ ] c\n# C\n- [ ] (09-31) (09-32) d\n```\n- [ ] e\n- [ ] f";
+    let markdown = "# A (not before X)\n- [x] a\n# B (not before Y)\n- [ ] b\n- [ ] c\n# C\n- [ ] (09-31) (09-32) d\n```\n- [ ] (09-33) e\n- [ ] f";
     with_queue(markdown, |queue| {
         assert_eq!(queue.faults().iter().map(|fault| fault.line).collect::<Vec<_>>(), [3, 7, 8]);
+        assert!(queue.faults()[1].to_string().contains("(09-31)"));
         let reasons: Vec<_> =
             queue.standings(&Hindrances::new()).map(|(_, reason)| reason.to_string()).collect();
         assert!(

@@ -10,7 +10,7 @@ impl Document<'_> {
         let mut from = item.text.end;
         // Each piece starts at the end of a line that is not wanted.
         let mut keep = |bytes| lines.extend(line::split(self.slice(bytes)).skip(1).map(|l| l.1));
-        let below = self.nodes[index as usize + 1..].iter();
+        let below = self.nodes[index as usize..].iter();
         for node in below.take_while(|node| node.extent.end <= item.extent.end) {
             if matches!(node.role, Role::Row { .. }) && node.extent.start >= from {
                 keep(from..node.extent.start);

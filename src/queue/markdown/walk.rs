@@ -118,7 +118,6 @@ impl Walk<'_> {
                     }
                     self.verbatim(&block, outline, region, containers == 0);
                 }
-                Event::Start(Tag::Paragraph) => {}
                 Event::Start(Tag::List(_))
                 | Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::List(_)) => {
                     self.words = Words::Unrelated;
@@ -297,7 +296,7 @@ impl Walk<'_> {
                 let written =
                     lines.iter().filter(|line| !line.text.is_empty() || line.checkbox.is_some());
                 let dedent = written.map(|line| line.indent).min().unwrap_or(0);
-                if dedent > region.dedent && region.rereads < REREADS {
+                if region.rereads < REREADS {
                     let bytes = bytes.start as usize..bytes.end as usize;
                     if lines.iter().any(|line| line.checkbox.is_some()) {
                         self.region(Region {
