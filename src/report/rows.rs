@@ -36,7 +36,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let margin = " ".repeat(rows.last().map_or(0, |row| row.line.to_string().len()).max(4) + 2);
     let mut line = |number: &str, middle: &[u8], text: &str| {
         let parts =
-            [number.as_bytes(), margin[number.len()..].as_bytes(), middle, text.as_bytes(), b"\n"];
+            [number.as_bytes(), &margin.as_bytes()[number.len()..], middle, text.as_bytes(), b"\n"];
         parts.iter().try_for_each(|part| out.write_all(part))
     };
     line("line", middles[0], "text")?;
