@@ -1,4 +1,4 @@
-//! Every `console` block in the READMEs and in `docs/` prints what it shows.
+//! What the READMEs and `docs/` say holds: above all, each `console` block prints what it shows.
 
 use std::fs;
 use std::path::Path;
@@ -46,4 +46,12 @@ fn both_readmes_show_the_same_examples() {
 fn the_docs_show_the_crontab_line_that_is_tested() {
     let line = include_str!("../../samples/crontab").lines().last().unwrap();
     assert!(include_str!("../../docs/night-before.md").contains(line));
+}
+
+#[test]
+fn cargo_install_from_a_git_url_sees_only_one_package() {
+    let folders = fs::read_dir(root().join("tests")).unwrap().map(Result::unwrap);
+    for folder in folders.filter(|folder| !folder.file_name().to_string_lossy().starts_with('.')) {
+        assert!(!folder.path().join("Cargo.toml").exists(), "{folder:?}");
+    }
 }
