@@ -9,14 +9,14 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use chrono::{
     DateTime, Datelike, FixedOffset, Local, NaiveDate, NaiveTime, SecondsFormat, TimeDelta,
-    TimeZone, Timelike,
+    TimeZone,
 };
 use serde::{Deserialize, Serialize};
 
 /// Pins the clock, for tests and demonstrations.
 const NOW_VARIABLE: &str = "REFILL_LOOP_NOW";
-/// Before this hour, the coming morning is still today's.
-const DAWN: u32 = 5;
+/// Before this, the coming morning is still today's.
+const DAWN: NaiveTime = NaiveTime::from_hms_opt(5, 0, 0).expect("a time of day");
 /// When the forecast is meant to run.
 const FORECAST_TIME: NaiveTime = NaiveTime::from_hms_opt(23, 0, 0).expect("a time of day");
 
@@ -52,7 +52,7 @@ impl Day {
 
     /// The local offset from UTC on this day's morning.
     pub(crate) fn morning_offset(self) -> impl fmt::Display {
-        let dawn = self.0.and_time(NaiveTime::MIN + TimeDelta::hours(DAWN.into()));
+        let dawn = self.0.and_time(DAWN);
         let offset = Local.offset_from_local_datetime(&dawn).earliest();
         offset.unwrap_or_else(|| Local.offset_from_utc_datetime(&dawn))
     }
@@ -94,7 +94,7 @@ impl Moment {
 
     /// Today in the small hours and tomorrow after, so that a late job checks the right day.
     pub(crate) fn coming_morning(self) -> Day {
-        self.day().plus((self.0.hour() >= DAWN).into())
+        self.day().plus((self.0.time() >= DAWN).into())
     }
 
     /// The first morning whose forecast, at 23:00 the evening before, comes after this.

@@ -110,7 +110,7 @@ fn a_refills_rows_are_found_behind_a_long_day_of_records() {
     project.call("");
     project.set_queue("- [ ] mine");
     project.call("");
-    project.call("--max-units 1");
+    project.call("--today 2026-09-15 --max-units 1");
     let journal = project.read("state/journal.jsonl");
     project.write(
         "state/journal.jsonl",

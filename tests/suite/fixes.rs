@@ -83,6 +83,10 @@ fn the_fix_for_f1_frees_the_nearest_row_or_adds_one_where_it_is_taken() {
     let cases = [
         (INCIDENT, "Remove the date from line 12."),
         (
+            "- [ ] (routine 09-20) a\n  - [ ] (routine 09-30) b",
+            "Remove the date from line 2, and remove the date from line 1.",
+        ),
+        (
             "- [ ] (wait) a\n- [ ] (routine 09-30) b\n- [ ] (routine 09-20) c",
             "Remove the date from line 3.",
         ),

@@ -73,6 +73,10 @@ fn an_old_tick_with_the_same_text_is_not_this_rows() {
         "a=ticked",
         "old ticks were cleared"
     );
+    assert_eq!(
+        seen("- [ ] b\n- [ ] a\n- [ ] a", "- [x] mended\n- [x] a").1,
+        "a=ticked, b=ticked, a=deleted"
+    );
     assert_eq!(seen("- [x] old\n- [ ] a", "- [x] a").1, "a=ticked");
     assert_eq!(seen("- [ ] a\n- [ ] a", "- [x] a").1, "a=ticked, a=deleted");
     assert_eq!(seen("- [x] b\n- [ ] a\n- [ ] b", "- [x] b\n- [ ] a\n- [x] b").1, "b=ticked");
@@ -225,7 +229,9 @@ fn a_refills_rows_are_credited_to_it_across_a_repair() {
 #[test]
 fn equal_rows_are_told_apart_by_their_order() {
     let mut rig = Rig::new("- [ ] same\n- [ ] same\n- [ ] same");
-    assert_eq!(rig.calls(5), "1 1 1 2 2");
+    rig.call();
+    assert_eq!(rig.changed("opened", "twins"), "same=null, same=1, same=2");
+    assert_eq!(rig.calls(4), "1 1 2 2");
     assert_eq!(rig.record["answer"]["id"], 2);
     rig.queue = "- [ ] same\n- [x] same\n- [ ] same".into();
     assert_eq!(

@@ -251,7 +251,7 @@ fn details_are_the_rest_of_the_item_less_its_sub_rows() {
             ("- [ ] a\n  - one\n  - [x] b\n    - b's\n    - [ ] c\n  - two", "- one\n- two"),
             ("- [ ] a\n  - group\n    - [ ] b\n  - two", "- group\n- two"),
             ("- [ ] a\n  ```sh\n  - [ ] kept\n  ```\n- [ ] b", "```sh\n- [ ] kept\n```"),
-            ("- [ ] a\n\n  \tfirst\n    second", "first\nsecond"),
+            ("- [ ] a\n\n  \tfirst\n      second", "first\n  second"),
             ("- [ ] a\n\n      as code\n- [ ] b", "as code"),
             ("- [ ] a\n  | x |\n  |---|\n# Next\n- [ ] b", "| x |\n|---|"),
         ],

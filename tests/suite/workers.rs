@@ -28,6 +28,10 @@ fn a_lease_runs_out() {
     assert_eq!(rig.worker("y"), "wait");
     rig.pass(1);
     assert_eq!(rig.worker("y"), "1");
+    rig.limits.lease = std::time::Duration::MAX;
+    rig.worker("y");
+    rig.pass(7 * 24 * 60);
+    assert_eq!(rig.worker("x"), "wait");
 
     let mut rig = Rig::new("<<<<<<< a\n>>>>>>> b");
     assert_eq!([rig.worker("x"), rig.worker("y")], ["repair", "wait"]);
@@ -56,6 +60,7 @@ fn a_last_try_and_a_row_with_notes_stay_with_their_worker() {
     rig.worker("x");
     rig.edit("a", "a, half done");
     assert_eq!(rig.worker("y"), "wait");
+    assert_eq!(rig.changed("noted", "id"), "a, half done=1");
     rig.day = "2026-09-16".into();
     assert_eq!(rig.worker("y"), "wait");
 }
