@@ -9,11 +9,12 @@ use super::exit::{self, Exit};
 use super::flags::Input;
 use super::forecast_flags::{Flags, Format};
 use super::output;
-use crate::calendar::Moment;
+use super::overlap::overlap;
+use crate::calendar::{Day, Moment};
 use crate::evidence::{audit::audit, replay::replay};
 use crate::forecast::{Health, forecast};
-use crate::journal::Journal;
-use crate::memory::Recent;
+use crate::journal::{Journal, Recalled};
+use crate::memory::{Recent, Record};
 use crate::queue::{Hindrances, Queue};
 use crate::report::brief::{self, Brief};
 use crate::report::{self, Report};
@@ -35,26 +36,41 @@ fn run(flags: &Flags, input: &Input) -> Result<Exit> {
     let bytes = input.read()?;
     let text = input.decode(&bytes)?;
     let now = Moment::now()?;
-    let audited = flags.state.as_ref().filter(|_| flags.audit);
-    let default_day = if audited.is_some() { now.day() } else { now.coming_morning() };
-    let queue = input.named(Queue::read(&text, flags.date.unwrap_or(default_day)))?;
-    match audited {
-        Some(folder) => run_audit(flags, input, &queue, folder, now),
-        None => run_forecast(flags, input, &queue, now),
+    if let Some(folder) = flags.state.as_ref().filter(|_| flags.audit) {
+        let queue = input.named(Queue::read(&text, flags.date.unwrap_or(now.day())))?;
+        return run_audit(flags, input, &queue, folder, now);
     }
+    let morning = flags.date.unwrap_or(now.coming_morning());
+    let (queue, state) = overlap(
+        bytes.len(),
+        || input.named(Queue::read(&text, morning)),
+        || flags.state.as_ref().map(|folder| read_state(flags, folder, morning, now)).transpose(),
+    );
+    run_forecast(flags, input, &queue?, state?, now)
 }
 
-fn run_forecast(flags: &Flags, input: &Input, queue: &Queue, now: Moment) -> Result<Exit> {
+/// The loop's memory, and for a brief its last records.
+type LoopState = (Recalled, Option<Vec<Record>>);
+
+fn read_state(flags: &Flags, folder: &Path, morning: Day, now: Moment) -> Result<LoopState> {
+    let journal = Journal::open(folder)?;
+    let last_records = || journal.last_records(|record| Recent::is_too_old(record, morning, now));
+    Ok((journal.recall()?, (flags.format() == Format::Brief).then(last_records).transpose()?))
+}
+
+fn run_forecast(
+    flags: &Flags,
+    input: &Input,
+    queue: &Queue,
+    state: Option<LoopState>,
+    now: Moment,
+) -> Result<Exit> {
     let format = flags.format();
     let (mut health, mut recent, mut skipped) = (None, Recent::default(), 0);
-    if let Some(folder) = &flags.state {
-        let journal = Journal::open(folder)?;
-        let mut recalled = journal.recall()?;
+    if let Some((mut recalled, records)) = state {
         let (sight, stuck) = recalled.memory.look_ahead(queue);
-        if format == Format::Brief {
-            let records =
-                journal.last_records(|record| Recent::is_too_old(record, queue.day(), now))?;
-            recent = Recent::gather(&records, &sight, queue, now);
+        if let Some(records) = &records {
+            recent = Recent::gather(records, &sight, queue, now);
         }
         health = Some(Health {
             stuck,
@@ -62,7 +78,7 @@ fn run_forecast(flags: &Flags, input: &Input, queue: &Queue, now: Moment) -> Res
             max_silence: flags.max_silence,
         });
         skipped = recalled.skipped;
-        exit::leave_to_system(recalled);
+        exit::leave_to_system((recalled, records));
     }
 
     let mornings = forecast(queue, &flags.outlook(), health.as_ref());

@@ -5,6 +5,7 @@ mod flags;
 mod forecast;
 mod forecast_flags;
 mod output;
+mod overlap;
 mod refill;
 mod refill_flags;
 

@@ -8,11 +8,12 @@ use anyhow::{Result, ensure};
 use super::exit::{self, Exit};
 use super::flags::Input;
 use super::output;
+use super::overlap::overlap;
 use super::refill_flags::{Flags, Format};
 use crate::calendar::Moment;
 use crate::dispatch::{self, Answer, Briefing, Call};
 use crate::evidence::head;
-use crate::journal::Journal;
+use crate::journal::{Journal, Recalled};
 use crate::memory::Worker;
 use crate::queue::Queue;
 use crate::report::unit::Reply;
@@ -43,10 +44,15 @@ fn run(flags: &Flags, input: &Input) -> Result<Exit> {
     let bytes = piped.map_or_else(|| input.read(), Ok)?;
     let text = input.decode(&bytes)?;
     let now = Moment::now()?;
-    let queue = input.named(Queue::read(&text, flags.today.unwrap_or(now.day())))?;
+    let (queue, recalled) = overlap(
+        bytes.len(),
+        || input.named(Queue::read(&text, flags.today.unwrap_or(now.day()))),
+        || journal.as_ref().map(Journal::recall).transpose(),
+    );
+    let queue = queue?;
 
-    let (answer, skipped) = match journal {
-        Some(journal) => remember(flags, input, &queue, journal, now)?,
+    let (answer, skipped) = match journal.zip(recalled?) {
+        Some(state) => remember(flags, input, &queue, state, now)?,
         None => (dispatch::answer(&queue, flags.same_row, flags.limits().same_row_limit), 0),
     };
     let file = if input.is_stdin() { "which was given on standard input" } else { &input.name };
@@ -79,10 +85,9 @@ fn remember(
     flags: &Flags,
     input: &Input,
     queue: &Queue,
-    journal: Journal,
+    (journal, mut recalled): (Journal, Recalled),
     now: Moment,
 ) -> Result<(Answer, usize)> {
-    let mut recalled = journal.recall()?;
     let call = Call {
         now,
         worker: Worker(flags.worker.clone()),

@@ -211,3 +211,11 @@ fn a_kill_at_any_instant_loses_at_most_that_call() {
         assert_eq!(records(&project).len(), attempt);
     }
 }
+
+#[test]
+fn a_large_queue_is_remembered_like_a_small_one() {
+    let project = Project::new(format!("- [ ] a\n\n{}", "prose ".repeat(50_000)));
+    assert_eq!([next_try(&project), next_try(&project)], [1, 2]);
+    project.call("--max-tries 1");
+    assert!(project.forecast("--state state --format brief").out.contains("F5"));
+}
