@@ -408,6 +408,7 @@ fn a_marker_that_does_not_read_keeps_its_row_back() {
             "(routine 09.16) a",
             "(routine (09-16)) a",
             "(routin 09-16) a",
+            "(routin 09-16 to 09-20) a",
             "(judgmnet 09-10) a",
             "(rutin 9/16) a",
             "(09-31) a",

@@ -126,7 +126,7 @@ impl Parts {
             self.open_note(meaning);
         }
         if self.leading && date_at_start(after.trim_start_matches(is_separator)).is_some() {
-            self.misspelt_kind = words::nearest_kind(word);
+            self.misspelt_kind = self.misspelt_kind.or_else(|| words::nearest_kind(word));
         }
         self.has_date_hint |= self.leading && words::DATE_HINTS.split(' ').any(|hint| hint == word);
         after
