@@ -128,7 +128,7 @@ impl Parts {
         if self.leading && date_at_start(after.trim_start_matches(is_separator)).is_some() {
             self.misspelt_kind = self.misspelt_kind.or_else(|| words::nearest_kind(word));
         }
-        self.has_date_hint |= self.leading && words::DATE_HINTS.split(' ').any(|hint| hint == word);
+        self.has_date_hint |= self.leading && words::DATE_HINTS.contains(&word);
         after
     }
 
@@ -189,9 +189,9 @@ impl Parts {
         if self.leading && has_kind && (!self.starts_with_stray || self.strays < TAG_WORDS) {
             return self.flawed(Flaw::ExtraWords);
         }
-        let starts_with_date = self.date.filter(|_| !self.starts_with_stray || self.has_date_hint);
+        let suspect_date = self.date.filter(|_| !self.starts_with_stray || self.has_date_hint);
         let is_marker_like = has_kind || self.has_date_hint;
-        let may_be_early = starts_with_date.is_some_and(|(spelled, day)| match spelled.certainty {
+        let may_be_early = suspect_date.is_some_and(|(spelled, day)| match spelled.certainty {
             Certainty::Doubtful => is_marker_like && is_soon(day, today),
             certainty => {
                 (is_marker_like || (self.leading && certainty == Certainty::Sure))

@@ -89,8 +89,7 @@ impl<'a> Scanner<'a> {
             _ if is_opener(c) => {
                 if c == '['
                     && let Some(link) = cursor.inline.link(here.start, self.link_labels)
-                    // `[P](wait)` is two brackets without a space.
-                    && (!leading || self.read(&link.target[..next_nesting(link.target)], false, true).is_nothing())
+                    && !(leading && self.is_leading_marker(link.target))
                 {
                     return cursor.pass_word(link.end, on_top);
                 }
@@ -135,6 +134,11 @@ impl<'a> Scanner<'a> {
                 (opener.start..text.len(), Says::flawed(Flaw::Unclosed, meant))
             }
         })
+    }
+
+    /// Whether a link's `target` is really a second bracket, as in `[P](wait)`.
+    fn is_leading_marker(&mut self, target: &str) -> bool {
+        !self.read(&target[..next_nesting(target)], false, true).is_nothing()
     }
 
     /// What `code` says if it is exactly one marker.

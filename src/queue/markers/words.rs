@@ -96,8 +96,10 @@ const WORDS: &[(&str, Form, Meaning)] = &[
 pub const HEADING_FILLERS: [&str; 5] = [" tasks", " items", "のタスク", "タスク", "項目"];
 
 /// No markers, but beside a leading date they show that the row was meant to wait.
-pub const DATE_HINTS: &str =
-    "after from starting mon tue wed thu fri sat sun 以降 以後 から 〜 ~ 定形";
+pub const DATE_HINTS: &[&str] = &[
+    "after", "from", "starting", "mon", "tue", "wed", "thu", "fri", "sat", "sun", "以降", "以後",
+    "から", "〜", "~", "定形",
+];
 
 /// The meaning of the first word of this form that passes `test`.
 pub fn find(form: Form, test: impl Fn(&str) -> bool) -> Option<Meaning> {
