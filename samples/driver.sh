@@ -1,20 +1,26 @@
 #!/bin/sh
 # Runs an agent on QUEUE.md for weeks. Start it in the project's folder.
 # Its arguments go to refill-loop, as in: sh driver.sh --worker a
-#   AGENT          reads a prompt on standard input and takes --model
-#   CHEAP, COSTLY  the models for routine rows and for all others
+#   AGENT          a command that reads a prompt on standard input, and may edit and commit
+#   CHEAP, COSTLY  the models for routine rows and for all others, passed as --model if set
+#   QUEUE, STATE   the queue, and a state folder other than its default one
 #   NAP            seconds to sleep before asking again
+: "${AGENT:?set it to one of these lines; the first and the last may run any command
+  claude -p --permission-mode acceptEdits --allowedTools Bash
+  codex exec --sandbox workspace-write --add-dir .git
+  gemini --skip-trust --approval-mode yolo}"
+program=refill-loop queue=${QUEUE:-QUEUE.md} state=${STATE:-} status=0
+trap 'exit 130' INT
 while :; do
-    answer=$(refill-loop "${QUEUE:-QUEUE.md}" --state "${STATE:-.refill-loop}" --format sh "$@")
-    case $? in
-        0 | 3 | 4) eval "$answer" ;;
-        *) UNIT_ACTION=error UNIT_WHY='refill-loop could not run' ;;
+    answer=$("$program" "$queue" ${state:+--state "$state"} --last-exit "$status" --format sh "$@")
+    case $?:$answer in
+        [034]:UNIT_ACTION=*) eval "$answer" ;;
+        0:*) printf '%s\n' "$answer" && exit ;; # --help, or the like
+        *) UNIT_ACTION=error UNIT_ROW='' UNIT_WHY='refill-loop could not run' ;;
     esac
-    printf '%s %s: %s\n' "$(date '+%Y-%m-%d %H:%M:%S')" "$UNIT_ACTION" "$UNIT_WHY"
-    if [ "$UNIT_ACTION" = unit ]; then
-        if [ "$UNIT_KIND" = routine ]; then model=${CHEAP:-haiku}; else model=${COSTLY:-opus}; fi
-        printf '%s\n' "$UNIT_PROMPT" | ${AGENT:-claude -p} --model "$model" && continue
-        echo 'the agent failed'
-    fi
-    sleep "${NAP:-60}"
+    printf '%s %s: %s' "$(date '+%F %T')" "$UNIT_ACTION" "${UNIT_ROW:-$UNIT_WHY}" | tr '\000-\037' ' ' && echo
+    [ "$UNIT_ACTION" = unit ] || { sleep "${NAP:-60}"; continue; }
+    if [ "$UNIT_KIND" = routine ]; then model=${CHEAP:-}; else model=${COSTLY:-}; fi
+    printf '%s\n' "$UNIT_PROMPT" | $AGENT ${model:+--model "$model"}
+    status=$?
 done

@@ -29,20 +29,32 @@ mod dispatch;
 mod evidence;
 mod fold;
 mod forecast;
-mod journal;
+mod input;
 mod memory;
+mod process;
 mod queue;
 mod report;
+mod runner;
 mod source;
+mod state;
+mod work_tree;
 
-pub use calendar::{Day, Moment};
+pub use calendar::{Day, Timestamp};
 pub use dispatch::{
-    Action, Answer, Briefing, Call, Limits, Unit, Work, answer, answer_from_memory,
+    Alert, Answer, Attempt, Call, Limits, Repair, Reply, Stop, Unit, Wait, Work, answer,
+    answer_from_memory,
 };
-pub use forecast::{Code, Finding, Health, Morning, Outlook, forecast};
-pub use journal::{Journal, Recalled};
-pub use memory::{Memory, Record, Worker};
+pub use forecast::{
+    Code, Finding, Fix, GeneratorProblem, Health, History, LastWords, Morning, Outlook, Problem,
+    Trouble, forecast,
+};
+pub use memory::{
+    Check, Damage, Ending, Exit, Memory, Outcome, Record, Retry, RowId, Unfinished, Worker,
+};
 pub use queue::{
-    Conflict, Fault, Hindrance, Hindrances, Kind, Queue, Reason, Row, State, Tally, Warning,
+    Blocker, BlockerKind, Conflict, Counts, InsertionPoint, Kind, Language, Queue, Row, State,
+    Warning, WarningKind,
 };
+pub use report::{AnswerText, Prompt, Wording};
 pub use source::Text;
+pub use state::journal::{Journal, Loaded};

@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 const SIZE_LIMIT: usize = 64 << 20;
 
 /// Text that decoded cleanly and is within the size limit, so that any offset in it fits a `u32`.
+#[derive(Debug)]
 pub struct Text<'a>(Cow<'a, str>);
 
 impl<'a> Text<'a> {

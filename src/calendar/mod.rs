@@ -1,4 +1,4 @@
-//! Days, moments and the clock. This file is the only user of chrono.
+//! Days, timestamps and the clock. This file is the only user of chrono.
 
 pub(crate) mod spelling;
 
@@ -16,9 +16,14 @@ use serde::{Deserialize, Serialize};
 /// Pins the clock, for tests and demonstrations.
 const NOW_VARIABLE: &str = "REFILL_LOOP_NOW";
 /// Before this, the coming morning is still today's.
-const DAWN: NaiveTime = NaiveTime::from_hms_opt(5, 0, 0).expect("a time of day");
+const MORNING: NaiveTime = NaiveTime::from_hms_opt(5, 0, 0).expect("a time of day");
+/// From this on, it is "tonight".
+const EVENING: NaiveTime = NaiveTime::from_hms_opt(17, 0, 0).expect("a time of day");
 /// When the forecast is meant to run.
 const FORECAST_TIME: NaiveTime = NaiveTime::from_hms_opt(23, 0, 0).expect("a time of day");
+
+/// A clock that is only being corrected goes back by no more than this.
+const CLOCK_STEP: Duration = Duration::from_secs(5);
 
 /// A day of the calendar. It parses from any spelling that has a year, and prints as `2026-09-15`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -38,7 +43,7 @@ impl Day {
     }
 
     /// So many days later, or earlier if negative. It stays put at the calendar's end.
-    pub(crate) fn plus(self, days: i32) -> Self {
+    pub fn plus(self, days: i32) -> Self {
         self.0.checked_add_signed(TimeDelta::days(days.into())).map_or(self, Self)
     }
 
@@ -52,9 +57,9 @@ impl Day {
 
     /// The local offset from UTC on this day's morning.
     pub(crate) fn morning_offset(self) -> impl fmt::Display {
-        let dawn = self.0.and_time(DAWN);
-        let offset = Local.offset_from_local_datetime(&dawn).earliest();
-        offset.unwrap_or_else(|| Local.offset_from_utc_datetime(&dawn))
+        let morning = self.0.and_time(MORNING);
+        let offset = Local.offset_from_local_datetime(&morning).earliest();
+        offset.unwrap_or_else(|| Local.offset_from_utc_datetime(&morning))
     }
 }
 
@@ -66,11 +71,14 @@ impl fmt::Display for Day {
 
 /// An instant, with the offset from UTC of the place where it was seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-pub struct Moment(DateTime<FixedOffset>);
+pub struct Timestamp(DateTime<FixedOffset>);
 
-impl Moment {
+impl Timestamp {
     /// The clock, in local time, to the millisecond that the journal keeps.
-    pub(crate) fn now() -> Result<Self> {
+    ///
+    /// # Errors
+    /// If `REFILL_LOOP_NOW`, which pins the clock, is no time.
+    pub fn now() -> Result<Self> {
         let now = match std::env::var(NOW_VARIABLE) {
             Ok(pinned) => pinned.parse::<Self>().context(NOW_VARIABLE)?.0.timestamp_millis(),
             Err(_) => chrono::Utc::now().timestamp_millis(),
@@ -88,18 +96,44 @@ impl Moment {
         self.0.timestamp()
     }
 
-    pub(crate) fn day(self) -> Day {
+    /// The day at the place where it was seen.
+    pub fn day(self) -> Day {
         Day(self.0.date_naive())
     }
 
     /// Today in the small hours and tomorrow after, so that a late job checks the right day.
     pub(crate) fn coming_morning(self) -> Day {
-        self.day().plus((self.0.time() >= DAWN).into())
+        self.day().plus((self.0.time() >= MORNING).into())
     }
 
     /// The first morning whose forecast, at 23:00 the evening before, comes after this.
     pub(crate) fn first_morning_forecast(self) -> Day {
         self.day().plus(if self.0.time() <= FORECAST_TIME { 1 } else { 2 })
+    }
+
+    pub(crate) fn is_evening(self) -> bool {
+        !(MORNING..EVENING).contains(&self.0.time())
+    }
+
+    /// The time since `earlier`, or none if that is later.
+    pub(crate) fn since(self, earlier: Self) -> Duration {
+        (self.0 - earlier.0).to_std().unwrap_or_default()
+    }
+
+    /// Whether this is before `end`, and not well before `start`. If it is, one of the two clocks
+    /// was wrong, and a lease or a pause must not last until the other catches up.
+    pub(crate) fn is_within(self, start: Self, end: Self) -> bool {
+        self < end && start.since(self) <= CLOCK_STEP
+    }
+
+    /// As `strftime` would.
+    pub(crate) fn format(self, pattern: &str) -> impl fmt::Display {
+        self.0.format(pattern)
+    }
+
+    /// As in `09:05`.
+    pub(crate) fn clock(self) -> impl fmt::Display {
+        self.format("%H:%M")
     }
 
     /// So much later, in whole milliseconds and by ten years at most.
@@ -110,7 +144,7 @@ impl Moment {
     }
 }
 
-impl FromStr for Moment {
+impl FromStr for Timestamp {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
@@ -119,13 +153,13 @@ impl FromStr for Moment {
     }
 }
 
-impl Serialize for Moment {
+impl Serialize for Timestamp {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.0.to_rfc3339_opts(SecondsFormat::Millis, true))
     }
 }
 
-impl fmt::Display for Moment {
+impl fmt::Display for Timestamp {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.format("%Y-%m-%d %H:%M:%S %:z").fmt(f)
     }

@@ -18,6 +18,10 @@ pub enum Exit {
     CouldNotRun,
     Stop,
     Wait,
+    /// The runner got a second Ctrl-C.
+    Interrupted,
+    /// The runner got SIGTERM.
+    Terminated,
 }
 
 impl Exit {
@@ -28,6 +32,8 @@ impl Exit {
             Self::CouldNotRun => 2,
             Self::Stop => 3,
             Self::Wait => 4,
+            Self::Interrupted => 130,
+            Self::Terminated => 143,
         }
     }
 }
@@ -55,9 +61,4 @@ pub fn run<Flags: clap::Parser>(
         }
     };
     exit.code().into()
-}
-
-/// The process is about to end, and freeing a large memory row by row would only delay that.
-pub fn leave_to_system<T>(value: T) {
-    std::mem::forget(value);
 }

@@ -1,23 +1,21 @@
 //! The wiring of `queue-forecast`.
 
-use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::exit::{self, Exit};
-use super::flags::Input;
 use super::forecast_flags::{Flags, Format};
-use super::output;
-use super::overlap::overlap;
-use crate::calendar::{Day, Moment};
-use crate::evidence::{audit::audit, replay::replay};
-use crate::forecast::{Health, forecast};
-use crate::journal::{Journal, Recalled};
-use crate::memory::{Recent, Record};
-use crate::queue::{Hindrances, Queue};
+use super::{history, output};
+use crate::calendar::Timestamp;
+use crate::evidence::{audit::audit, is_tracked, replay::replay};
+use crate::forecast::forecast;
+use crate::input::Input;
+use crate::process::notify;
+use crate::queue::Queue;
 use crate::report::brief::{self, Brief};
 use crate::report::{self, Report};
+use crate::state::folder::Folder;
 
 /// Cron mails standard error with the brief, so its warnings count towards the brief's lines.
 const WARNINGS_IN_BRIEF: usize = 3;
@@ -25,99 +23,95 @@ const WARNINGS_IN_BRIEF: usize = 3;
 /// The whole of `queue-forecast`.
 pub fn main() -> ExitCode {
     exit::run(Exit::CouldNotRun, |flags: Flags| {
-        flags.common.with_queue::<Flags>(|input| run(&flags, input))
+        flags.common.with_queue::<Flags>(|input| match flags {
+            Flags { replay: true, .. } => run_replay(&flags, &input),
+            Flags { audit: true, .. } => run_audit(&flags, &input),
+            _ => run_and_notify(&flags, &input),
+        })
     })
 }
 
-fn run(flags: &Flags, input: &Input) -> Result<Exit> {
-    if flags.replay {
-        return run_replay(flags, input);
+/// A forecast that can't run is news too, and may have no other way to reach its reader.
+fn run_and_notify(flags: &Flags, input: &Input) -> Result<Exit> {
+    let mut message = None;
+    let exit = run(flags, input, &mut message);
+    let failure = exit.as_ref().err().map(|error| {
+        let cause = std::iter::once(format!("{error:#}"));
+        report::alert::with_subject("the night's check could not run", &input.name, cause)
+    });
+    let sent = flags
+        .notify
+        .as_ref()
+        .zip(message.or(failure))
+        .map(|(script, text)| notify::send(script, text));
+    exit.and_then(|exit| sent.transpose().map(|_| exit))
+}
+
+/// The named folder, or else the default one if it exists.
+fn state_folder(flags: &Flags, input: &Input) -> Result<Option<Folder>> {
+    if flags.no_state || (flags.state.is_none() && input.is_stdin()) {
+        return Ok(None);
     }
+    let folder = Folder::new(flags.state.as_deref(), input)?;
+    Ok((flags.state.is_some() || folder.path.exists()).then_some(folder))
+}
+
+/// `message` is set to what `--notify` should send.
+fn run(flags: &Flags, input: &Input, message: &mut Option<String>) -> Result<Exit> {
     let bytes = input.read()?;
     let text = input.decode(&bytes)?;
-    let now = Moment::now()?;
-    if let Some(folder) = flags.state.as_ref().filter(|_| flags.audit) {
-        let queue = input.named(Queue::read(&text, flags.date.unwrap_or(now.day())))?;
-        return run_audit(flags, input, &queue, folder, now);
-    }
-    let morning = flags.date.unwrap_or(now.coming_morning());
-    let (queue, state) = overlap(
-        bytes.len(),
-        || input.named(Queue::read(&text, morning)),
-        || flags.state.as_ref().map(|folder| read_state(flags, folder, morning, now)).transpose(),
-    );
-    run_forecast(flags, input, &queue?, state?, now)
-}
-
-/// The loop's memory, and for a brief its last records.
-type LoopState = (Recalled, Option<Vec<Record>>);
-
-fn read_state(flags: &Flags, folder: &Path, morning: Day, now: Moment) -> Result<LoopState> {
-    let journal = Journal::open(folder)?;
-    let last_records = || journal.last_records(|record| Recent::is_too_old(record, morning, now));
-    Ok((journal.recall()?, (flags.format() == Format::Brief).then(last_records).transpose()?))
-}
-
-fn run_forecast(
-    flags: &Flags,
-    input: &Input,
-    queue: &Queue,
-    state: Option<LoopState>,
-    now: Moment,
-) -> Result<Exit> {
-    let format = flags.format();
-    let (mut health, mut recent, mut skipped) = (None, Recent::default(), 0);
-    if let Some((mut recalled, records)) = state {
-        let (sight, stuck) = recalled.memory.look_ahead(queue);
-        if let Some(records) = &records {
-            recent = Recent::gather(records, &sight, queue, now);
-        }
-        health = Some(Health {
-            stuck,
-            last_call: recalled.memory.last_call(),
-            max_silence: flags.max_silence,
-        });
-        skipped = recalled.skipped;
-        exit::leave_to_system((recalled, records));
+    let now = Timestamp::now()?;
+    let mut queue = input.named(Queue::read(&text, flags.date.unwrap_or(now.coming_morning())))?;
+    let state = state_folder(flags, input)?
+        .map(|it| history::health(&it, &mut queue, now, flags.max_silence));
+    let (mut health, skipped) = state.transpose()?.unzip();
+    if let Some(health) = &mut health
+        && !health.to_read.uncommitted.is_empty()
+        && !is_tracked(&input.path)
+    {
+        health.to_read.uncommitted.clear();
     }
 
-    let mornings = forecast(queue, &flags.outlook(), health.as_ref());
+    let mornings = forecast(&queue, &flags.outlook(), health.as_ref());
+    let report = &Report {
+        file: &input.name,
+        queue: &queue,
+        mornings: &mornings,
+        health: health.as_ref(),
+        now,
+    };
     let is_clean = mornings.iter().all(|morning| morning.findings.is_empty());
-    let is_hushed = flags.quiet && is_clean;
-    if is_hushed && recent.refilled.is_empty() {
-        return Ok(Exit::Fine);
+    let is_worth_sending = !is_clean || brief::has_something_to_read(report);
+    if is_worth_sending && flags.notify.is_some() {
+        *message = Some(Brief::new(report, brief::MOST_LINES).to_plain_text());
     }
-    let mut warnings =
-        if is_hushed { Vec::new() } else { output::warnings(&input.name, queue, skipped) };
+    if !flags.quiet || !is_clean || (is_worth_sending && flags.format() == Format::Brief) {
+        print(flags.format(), report, skipped.unwrap_or(0))?;
+    }
+    Ok(if is_clean { Exit::Fine } else { Exit::Findings })
+}
+
+fn print(format: Format, report: &Report, skipped: usize) -> Result<()> {
+    let is_in_brief = |warning: &_| {
+        format == Format::Brief && brief::is_to_read(warning, report.health.is_some())
+    };
+    let others = report.queue.warnings().iter().filter(|warning| !is_in_brief(warning));
+    let mut warnings = report::warnings(report.file, others, skipped);
     if format == Format::Brief && warnings.len() > WARNINGS_IN_BRIEF {
         let cut = warnings.drain(WARNINGS_IN_BRIEF - 1..).count();
         warnings.push(format!("{cut} more; --format rows shows them all"));
     }
-
-    let nothing_stuck = Hindrances::new();
-    let stuck = health.as_ref().map_or(&nothing_stuck, |health| &health.stuck);
-    let report = &Report { file: &input.name, queue, stuck, mornings: &mornings };
-    output::print(|out| match format {
-        Format::Text => report::text::write(out, report),
-        Format::Rows => report::rows::write(out, report),
-        Format::Json => report::json::write(out, report),
-        Format::Github => report::github::write(out, report),
-        Format::Brief => {
-            let colour =
-                anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-            brief::write(
-                out,
-                &Brief {
-                    report,
-                    recent: &recent,
-                    lines: brief::MOST_LINES - warnings.len(),
-                    colour,
-                },
-            )
-        }
-    })?;
+    match format {
+        Format::Text => output::print(|out| report::text::write(out, report)),
+        Format::Rows => output::print(|out| report::rows::write(out, report)),
+        Format::Json => output::print(|out| report::json::write(out, report)),
+        Format::Github => output::print(|out| report::github::write(out, report)),
+        Format::Brief => output::print_styled(|out| {
+            Brief::new(report, brief::MOST_LINES - warnings.len()).write(out)
+        }),
+    }?;
     output::complain("warning", warnings);
-    Ok(if is_clean { Exit::Fine } else { Exit::Findings })
+    Ok(())
 }
 
 fn run_replay(flags: &Flags, input: &Input) -> Result<Exit> {
@@ -126,7 +120,7 @@ fn run_replay(flags: &Flags, input: &Input) -> Result<Exit> {
         !input.is_stdin(),
         "--replay needs the queue's path, and standard input has no history"
     );
-    let replay = input.named(replay(input.path, &flags.outlook()))?;
+    let replay = input.named(replay(&input.path, &flags.outlook(), Timestamp::now()?))?;
     output::print(|out| {
         if as_json {
             report::replay::json(out, &replay)
@@ -138,16 +132,15 @@ fn run_replay(flags: &Flags, input: &Input) -> Result<Exit> {
     Ok(Exit::Fine)
 }
 
-fn run_audit(
-    flags: &Flags,
-    input: &Input,
-    queue: &Queue,
-    folder: &Path,
-    now: Moment,
-) -> Result<Exit> {
+fn run_audit(flags: &Flags, input: &Input) -> Result<Exit> {
     let as_json = is_json(flags)?;
-    let path = (!input.is_stdin()).then_some(input.path);
-    let audit = audit(queue, path, folder, now)?;
+    let bytes = input.read()?;
+    let text = input.decode(&bytes)?;
+    let folder = state_folder(flags, input)?
+        .context("--audit needs the loop's state folder, and this queue has no default one; name it with --state")?;
+    let now = Timestamp::now()?;
+    let mut queue = input.named(Queue::read(&text, flags.date.unwrap_or(now.day())))?;
+    let audit = audit(&mut queue, &folder, now)?;
     output::print(|out| {
         if as_json { report::audit::json(out, &audit) } else { report::audit::text(out, &audit) }
     })?;

@@ -1,11 +1,10 @@
-//! The one place that writes to standard output and standard error.
+//! Standard output and standard error.
 
 use std::fmt::{self, Display};
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use anyhow::{Context, Result};
 
-use crate::queue::Queue;
 use crate::report::escape::visible;
 
 /// The reader has gone, which is no news to anyone.
@@ -36,19 +35,18 @@ pub fn print(render: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<()> {
     deliver(render).or_else(|error| error.downcast::<ClosedPipe>().map(drop))
 }
 
+/// The same for a report with colour, which reaches only a terminal that wants it.
+pub fn print_styled(render: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<()> {
+    let mut page = Vec::new();
+    render(&mut page)?;
+    // The stream must wrap standard output itself, or it can't turn on colour in a Windows console.
+    print(|_| anstream::AutoStream::auto(io::stdout()).write_all(&page))
+}
+
 /// Writes one line on standard error for each message. If that fails, there is nowhere to say so.
 pub fn complain(label: &str, messages: impl IntoIterator<Item: Display>) {
     let mut out = BufWriter::new(io::stderr().lock());
     let _ = messages
         .into_iter()
         .try_for_each(|message| writeln!(out, "{label}: {}", visible(&message.to_string())));
-}
-
-/// What is worth a warning in `queue`, and in a journal with `skipped` lines.
-pub fn warnings(file: &str, queue: &Queue, skipped: usize) -> Vec<String> {
-    let of_journal = (skipped > 0)
-        .then(|| format!("passed over lines of the journal that are no record: {skipped}"));
-    let of_queue =
-        queue.warnings().iter().map(|warning| format!("{file}:{}: {warning}", warning.line));
-    of_journal.into_iter().chain(of_queue).collect()
 }

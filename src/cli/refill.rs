@@ -1,111 +1,160 @@
 //! The wiring of `refill-loop`.
 
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::exit::{self, Exit};
-use super::flags::Input;
-use super::output;
-use super::overlap::overlap;
 use super::refill_flags::{Flags, Format};
-use crate::calendar::Moment;
-use crate::dispatch::{self, Answer, Briefing, Call};
-use crate::evidence::head;
-use crate::journal::{Journal, Recalled};
-use crate::memory::Worker;
+use super::{history, hook, output};
+use crate::calendar::Timestamp;
+use crate::dispatch::{self, Answer, Call};
+use crate::forecast::{Code, Outlook, forecast};
+use crate::input::Input;
+use crate::memory::{self, Worker};
 use crate::queue::Queue;
-use crate::report::unit::Reply;
-use crate::source;
+use crate::report::{self, AnswerText, Report, Wording};
+use crate::runner::{self, Settings, agent::Agent, signals::Ending};
+use crate::state::caller::Caller;
+use crate::state::folder::Folder;
 
 /// The whole of `refill-loop`.
 pub fn main() -> ExitCode {
     let failure = if Flags::ask_for_hook() { Exit::HookFailed } else { Exit::CouldNotRun };
-    exit::run(failure, |flags: Flags| flags.common.with_queue::<Flags>(|input| run(&flags, input)))
-}
-
-fn run(flags: &Flags, input: &Input) -> Result<Exit> {
-    let format = flags.format();
-    let is_file = !input.is_stdin() && input.path.is_file();
-    // A hook's standard input is the host's, and may never end.
-    ensure!(
-        is_file || format != Format::Hook,
-        "{}: no such file, and a hook reads nothing else",
-        input.name
-    );
-    let refill_order = flags.refill_text.as_deref().map(read_refill_order).transpose()?;
-
-    // A file is read under the lock: one read before it may lack another worker's last tick. A
-    // pipe is read first, so that nobody waits on it, and a mistyped name makes no folder.
-    let piped = (!is_file).then(|| input.read()).transpose()?;
-    let open = if flags.peek { Journal::open } else { Journal::lock };
-    let journal = flags.state.as_deref().map(open).transpose()?;
-    let bytes = piped.map_or_else(|| input.read(), Ok)?;
-    let text = input.decode(&bytes)?;
-    let now = Moment::now()?;
-    let (queue, recalled) = overlap(
-        bytes.len(),
-        || input.named(Queue::read(&text, flags.today.unwrap_or(now.day()))),
-        || journal.as_ref().map(Journal::recall).transpose(),
-    );
-    let queue = queue?;
-
-    let (answer, skipped) = match journal.zip(recalled?) {
-        Some(state) => remember(flags, input, &queue, state, now)?,
-        None => (dispatch::answer(&queue, flags.same_row, flags.limits().same_row_limit), 0),
-    };
-    let file = if input.is_stdin() { "which was given on standard input" } else { &input.name };
-    let briefing = match &answer {
-        Answer::Unit(unit) => Some(Briefing::new(unit, &queue, file, refill_order.as_deref())),
-        _ => None,
-    };
-    let reply = Reply { answer: &answer, unit: briefing.as_ref() };
-    output::deliver(|out| match format {
-        Format::Text => reply.text(out),
-        Format::Json => reply.json(out),
-        Format::Sh => reply.sh(out),
-        Format::Hook => reply.hook(out),
-    })?;
-    output::complain("warning", output::warnings(&input.name, &queue, skipped));
-    Ok(match answer {
-        Answer::Unit(_) => Exit::Fine,
-        _ if format == Format::Hook => {
-            output::complain(&answer.action().to_string(), [answer.why()]);
-            Exit::Fine
+    exit::run(failure, |flags: Flags| match flags.print {
+        Some(sample) => {
+            let text = sample.filled(flags.common.queue.as_deref(), flags.state.as_deref())?;
+            output::print(|out| out.write_all(text.as_bytes())).map(|()| Exit::Fine)
         }
-        Answer::Stop { .. } => Exit::Stop,
-        Answer::Wait { .. } => Exit::Wait,
+        None => flags.common.with_queue::<Flags>(|input| run(&flags, input)),
     })
 }
 
-/// Answers from the journal, and records that before it is given. Also gives how many of the
-/// journal's lines were passed over. The lock ends here.
-fn remember(
-    flags: &Flags,
-    input: &Input,
-    queue: &Queue,
-    (journal, mut recalled): (Journal, Recalled),
-    now: Moment,
-) -> Result<(Answer, usize)> {
+fn run(flags: &Flags, input: Input) -> Result<Exit> {
+    if flags.status {
+        return status(flags, &input);
+    }
+    // A hook's standard input is the host's, and the runner reads its queue again and again.
+    if flags.format() == Format::Hook || flags.run.is_some() {
+        ensure!(input.path.is_file() && !input.is_stdin(), "{}: no such file", input.name);
+    }
+    if flags.format() == Format::Hook && hook::has_background_tasks() {
+        return Ok(Exit::Fine);
+    }
+    let refill_order = flags.refill_text.as_deref().map(read_refill_order).transpose()?;
+    if flags.state.is_none() && flags.run.is_none() && flags.last_exit.is_none() && !flags.resume {
+        return answer_from_file(flags, &input, refill_order.as_deref());
+    }
+
     let call = Call {
-        now,
         worker: Worker(flags.worker.clone()),
+        exit: memory::Exit { status: flags.last_exit.unwrap_or(0), ..memory::Exit::default() },
         same_row: flags.same_row,
         limits: flags.limits(),
+        ..Call::at(Timestamp::now()?)
     };
-    let (answer, mut record) = dispatch::answer_from_memory(&mut recalled.memory, queue, &call);
-    if !flags.peek {
-        record.head = head::of_work_tree_around(input.path);
-        journal.append(&record, &recalled)?;
+    let folder = Folder::new(flags.state.as_deref(), &input)?;
+    let mut caller = Caller::new(input, folder, flags.today, refill_order);
+    if let Some(words) = &flags.run {
+        return run_agent(flags, words, caller, call);
     }
-    exit::leave_to_system(recalled.memory);
-    Ok((answer, recalled.skipped))
+    if flags.resume {
+        let line = match caller.resume(&call)? {
+            true => "Resumed: all tries are forgotten, and every stop but the day's cap is lifted.",
+            false => {
+                "Nothing to resume: this state folder has no call. If the loop has --state, give the same here."
+            }
+        };
+        return output::print(|out| writeln!(out, "{line}")).map(|()| Exit::Fine);
+    }
+    let response = caller.next(&call, flags.peek)?;
+    deliver(flags.format(), &response.answer, &response.text, &response.warnings)
+}
+
+fn answer_from_file(flags: &Flags, input: &Input, refill_order: Option<&str>) -> Result<Exit> {
+    let bytes = input.read()?;
+    let text = input.decode(&bytes)?;
+    let today = flags.today.map_or_else(|| Timestamp::now().map(Timestamp::day), Ok)?;
+    let queue = input.named(Queue::read(&text, today))?;
+    let answer = dispatch::answer(&queue, flags.same_row, flags.limits().same_row_limit);
+    let wording = Wording { file: &input.name_in_prompt(), refill_order, worker: None };
+    let text = AnswerText::new(&answer, &queue, &wording);
+    deliver(flags.format(), &answer, &text, &report::warnings(&input.name, queue.warnings(), 0))
+}
+
+fn deliver(
+    format: Format,
+    answer: &Answer,
+    text: &AnswerText,
+    warnings: &[String],
+) -> Result<Exit> {
+    output::deliver(|out| match format {
+        Format::Text => text.write_text(out),
+        Format::Json => text.write_json(out),
+        Format::Sh => text.write_sh(out),
+        Format::Hook => text.write_hook(out),
+    })?;
+    output::complain("warning", warnings);
+    Ok(match answer {
+        Answer::Unit(_) => Exit::Fine,
+        _ if format == Format::Hook => {
+            output::complain(text.action, [&text.why]);
+            Exit::Fine
+        }
+        Answer::Stop(_) => Exit::Stop,
+        Answer::Wait(_) => Exit::Wait,
+    })
+}
+
+fn run_agent(flags: &Flags, words: &[String], caller: Caller, call: Call) -> Result<Exit> {
+    ensure!(!flags.timeout.0.is_zero(), "--timeout must be more than 0");
+    let agent = Agent::new(words, &flags.model)?;
+    let unfilled = agent.unfilled_argument().map(|word| {
+        format!("{{prompt}} is filled only as a whole argument, and not in {word:?}; use $UNIT_PROMPT there")
+    });
+    output::complain("warning", unfilled);
+    let (check, notify) = (flags.check.clone(), flags.notify.clone());
+    let settings =
+        Settings { agent, timeout: flags.timeout.0, check, notify, until_stop: flags.until_stop };
+    Ok(match runner::run(settings, caller, call)? {
+        None => Exit::Stop,
+        Some(Ending::AfterUnit) => Exit::Fine,
+        Some(Ending::Interrupted) => Exit::Interrupted,
+        Some(Ending::Terminated) => Exit::Terminated,
+    })
+}
+
+fn status(flags: &Flags, input: &Input) -> Result<Exit> {
+    let bytes = input.read()?;
+    let text = input.decode(&bytes)?;
+    let now = Timestamp::now()?;
+    let mut queue = input.named(Queue::read(&text, flags.today.unwrap_or(now.day())))?;
+    let folder = Folder::new(flags.state.as_deref(), input)?;
+    let (health, skipped) = history::health(&folder, &mut queue, now, u32::MAX)?;
+    // A lack of rows is the night's business. While it lasts, the loop's own answer shows it.
+    let outlook = Outlook { ignore: vec![Code::F1, Code::F2], ..Outlook::default() };
+    let mornings = forecast(&queue, &outlook, Some(&health));
+    let report = Report {
+        file: &input.name,
+        queue: &queue,
+        mornings: &mornings,
+        health: Some(&health),
+        now,
+    };
+    match flags.format() {
+        Format::Text => output::print_styled(|out| report::status::text(out, &report, &health))?,
+        Format::Json => output::print(|out| report::status::json(out, &report, &health))?,
+        _ => bail!("--status prints text or json, and no other --format"),
+    }
+    output::complain("warning", report::warnings(&input.name, queue.warnings(), skipped));
+    Ok(Exit::Fine)
 }
 
 fn read_refill_order(path: &Path) -> Result<String> {
-    ensure!(!source::is_stdin(path), "--refill-text needs a file, and not standard input");
     let input = Input::new(path);
+    ensure!(!input.is_stdin(), "--refill-text needs a file, and not standard input");
     let order = input.decode(&input.read()?)?.as_str().trim().replace("\r\n", "\n");
     ensure!(!order.is_empty(), "{}: is empty, so a refill would have no order", input.name);
     Ok(order)

@@ -4,28 +4,37 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Parser, ValueEnum, ValueHint, value_parser};
+use clap::{ArgGroup, Parser, ValueEnum, ValueHint, value_parser};
 
-use super::flags::Common;
+use super::flags::{Common, after_help};
+use super::samples::Sample;
 use crate::calendar::Day;
 use crate::dispatch::Limits;
+use crate::runner::agent::Model;
 
-const MEMORY: &str = "Memory";
+const RUNNING: &str = "Running an agent";
+const MEMORY: &str = "Memory and limits";
 const AFTER_HELP: &str = "\
 Examples:
-  refill-loop QUEUE.md                                            what is next?
-  eval \"$(refill-loop QUEUE.md --state .refill-loop --format sh)\"   in a driver script
+  refill-loop QUEUE.md --run claude -p --permission-mode acceptEdits --allowedTools Bash
+                                      run the loop; this agent may run any command
+  refill-loop QUEUE.md --status       what is it doing?
+  refill-loop QUEUE.md --print cron   the crontab line for the night's check
+  refill-loop QUEUE.md                what is next?
 
 Exit codes:
   0  a unit
   2  could not run, or could not write the answer
-  3  stop: a human has to look
-  4  wait for another worker
+  3  stop: a person has to look
+  4  wait for another worker, or for the agent to come back
 With --format hook, every answer exits 0 and every failure exits 1.";
 
-/// Print an agent loop's next unit of work, or an order to refill its queue
+/// Run a coding agent on a markdown checklist, row by row, or print its next unit of work
 #[derive(Parser)]
-#[command(name = "refill-loop", version, after_help = AFTER_HELP, args_override_self = true)]
+#[command(name = "refill-loop", version, after_help = after_help(AFTER_HELP), args_override_self = true)]
+#[command(override_usage = "refill-loop QUEUE [OPTIONS] [--run AGENT [ARGS]...]")]
+#[command(group(ArgGroup::new("memory").args(["state", "run", "last_exit", "status", "resume"]).multiple(true)))]
+#[command(group(ArgGroup::new("command").args(["run", "last_exit", "status", "resume", "print"])))]
 pub struct Flags {
     /// The day, with its year [default: today in local time]
     #[arg(long, value_name = "D")]
@@ -44,50 +53,91 @@ pub struct Flags {
     pub refill_text: Option<PathBuf>,
 
     /// How to print the answer
-    #[arg(long, value_enum, default_value_t = Format::Text, requires_if("hook", "state"))]
+    #[arg(long, value_enum, default_value_t = Format::Text, requires_if("hook", "memory"))]
     format: Format,
 
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
 
-    /// Remember each call in this folder, which is made on first use
+    /// Say what the loop is doing, and how its last 24 hours went
+    #[arg(long, conflicts_with = "peek")]
+    pub status: bool,
+
+    /// After you have fixed the agent: forget all tries, and lift every stop but the day's cap
+    #[arg(long, conflicts_with_all = ["peek", "format", "json"])]
+    pub resume: bool,
+
+    /// Run this agent on each unit. It comes last, and takes the rest of the line
+    #[arg(long, value_name = "AGENT", num_args = 1.., allow_hyphen_values = true, help_heading = RUNNING)]
+    #[arg(conflicts_with_all = ["peek", "format", "json", "same_row"])]
+    pub run: Option<Vec<String>>,
+
+    /// Fills {model} in the agent's arguments, for rows of one kind or for all others
+    #[arg(long, value_name = "[KIND=]NAME", requires = "run", help_heading = RUNNING)]
+    pub model: Vec<Model>,
+
+    /// End the agent, and all that it started, after this long
+    #[arg(long, value_name = "MINUTES", requires = "run", help_heading = RUNNING, default_value = "60")]
+    pub timeout: Minutes,
+
+    /// A shell command that must pass after each finished row, or the agent is sent to repair it
+    #[arg(long, value_name = "COMMAND", requires = "run", help_heading = RUNNING)]
+    pub check: Option<String>,
+
+    /// A shell command that is given a message when the loop needs a person
+    #[arg(long, value_name = "COMMAND", requires = "run", help_heading = RUNNING)]
+    pub notify: Option<String>,
+
+    /// Exit 3 at the first stop, and do not sleep through it
+    #[arg(long, requires = "run", help_heading = RUNNING)]
+    pub until_stop: bool,
+
+    /// From a driver script: the agent's exit status for the last unit (124 if it timed out)
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = MEMORY)]
+    pub last_exit: Option<i32>,
+
+    /// Remember each call here [default with --run, --last-exit, --status and --resume: the queue's own folder]
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = MEMORY)]
     pub state: Option<PathBuf>,
 
-    /// A row is stuck after this many tries, and then gets one a day
-    #[arg(long, value_name = "N", requires = "state", help_heading = MEMORY)]
+    /// A row is stuck, and passed over, after this many tries
+    #[arg(long, value_name = "N", requires = "memory", help_heading = MEMORY)]
     #[arg(default_value_t = Limits::DEFAULT.max_tries, value_parser = value_parser!(u32).range(1..))]
     max_tries: u32,
 
-    /// Stop a worker after this many units without progress
-    #[arg(long, value_name = "N", requires = "state", help_heading = MEMORY)]
+    /// Stop a worker after this many units without a finished row
+    #[arg(long, value_name = "N", requires = "memory", help_heading = MEMORY)]
     #[arg(default_value_t = Limits::DEFAULT.max_idle, value_parser = value_parser!(u32).range(1..))]
     max_idle: u32,
 
     /// A stop lets one unit through after this long, then twice as long, and so on
-    #[arg(long, value_name = "MINUTES", requires = "state", help_heading = MEMORY)]
+    #[arg(long, value_name = "MINUTES", requires = "memory", help_heading = MEMORY)]
     #[arg(default_value_t = Minutes(Limits::DEFAULT.pause))]
     pause: Minutes,
 
     /// Stop a worker for the day after this many units
-    #[arg(long, value_name = "N", requires = "state", help_heading = MEMORY)]
+    #[arg(long, value_name = "N", requires = "memory", help_heading = MEMORY)]
     #[arg(default_value_t = Limits::DEFAULT.max_units, value_parser = value_parser!(u32).range(1..))]
     max_units: u32,
 
     /// This caller's name, where several share the queue
-    #[arg(long, value_name = "NAME", requires = "state", help_heading = MEMORY)]
+    #[arg(long, value_name = "NAME", requires = "memory", help_heading = MEMORY)]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
     pub worker: Option<String>,
 
     /// A worker holds its unit this long at most
-    #[arg(long, value_name = "MINUTES", requires = "state", help_heading = MEMORY)]
+    #[arg(long, value_name = "MINUTES", requires = "memory", help_heading = MEMORY)]
     #[arg(default_value_t = Minutes(Limits::DEFAULT.lease))]
     lease: Minutes,
 
     /// Answer without recording anything
-    #[arg(long, requires = "state", help_heading = MEMORY)]
+    #[arg(long, requires = "memory", help_heading = MEMORY)]
     pub peek: bool,
+
+    /// Print a sample, with this program's and this queue's paths filled in
+    #[arg(long, value_name = "SAMPLE", group = "setup", help_heading = "Set-up")]
+    pub print: Option<Sample>,
 
     #[command(flatten)]
     pub common: Common,
@@ -101,7 +151,7 @@ pub enum Format {
     Json,
     /// UNIT_* assignments that are safe to eval
     Sh,
-    /// For an agent's stop hook; needs --state
+    /// For an agent's stop hook; needs --last-exit 0 or --state
     Hook,
 }
 
@@ -124,7 +174,7 @@ impl Flags {
 
     /// Whether the command line asks for a hook. This must be known even if it does not parse.
     pub fn ask_for_hook() -> bool {
-        let words: Vec<_> = std::env::args_os().collect();
+        let words: Vec<_> = std::env::args_os().take_while(|word| word != "--run").collect();
         words.iter().any(|word| word == "--format=hook")
             || words.windows(2).any(|pair| pair == ["--format", "hook"])
     }
@@ -132,7 +182,7 @@ impl Flags {
 
 /// A span of time that may have a fraction.
 #[derive(Clone, Copy)]
-struct Minutes(Duration);
+pub struct Minutes(pub Duration);
 
 impl std::str::FromStr for Minutes {
     type Err = &'static str;

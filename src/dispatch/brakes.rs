@@ -1,84 +1,91 @@
-//! When a unit does not go out. Each refusal says why, and what ends it and when.
+//! When a unit does not go out.
 
-use super::{Answer, Call, Work};
-use crate::calendar::Moment;
-use crate::memory::record::{Brake, Given};
-use crate::memory::{Memory, Streak, Workload};
+use std::time::Duration;
 
-/// The stop for a driver that counts refills for itself.
-pub fn drivers_count(work: Work, count: u32, limit: u32) -> Option<String> {
-    let (unit, outcome) = match work {
-        Work::Row(_) => return None,
-        Work::Generator(_) | Work::Refill => ("refill", "still has nothing"),
-        Work::Repair(_) => ("repair", "is still damaged"),
-    };
-    (count >= limit).then(|| {
-        format!("{unit} handed out {count} times and the queue {outcome} - a human has to look")
+use super::{Answer, Call, Stop, Unit, Wait, Work};
+use crate::calendar::Timestamp;
+use crate::memory::{Damage, Memory, RowId, Streak, Task};
+use crate::queue::Queue;
+
+/// The minutes between probes of an agent that is down. The last is repeated.
+const PROBE_MINUTES: [u64; 4] = [1, 2, 4, 5];
+
+/// After a failed unit: the probe, or the wait for it.
+pub fn probe(memory: &Memory, call: &Call) -> Option<Answer> {
+    let failure = memory.workers.get(&call.worker)?.failure.as_ref()?;
+    let minutes = PROBE_MINUTES.iter().take(failure.failed_probes as usize).next_back();
+    let pause = minutes.map(|minutes| Duration::from_secs(60 * minutes));
+    Some(match pause.and_then(|pause| end_of_pause(failure.last_probe, pause, call.now)) {
+        Some(until) => Answer::Wait(Wait::AgentDown { since: failure.since, until }),
+        None => Answer::Unit(Unit {
+            work: Work::Probe,
+            kind: failure.unit.kind,
+            attempt: None,
+            after: None,
+        }),
     })
 }
 
-pub fn workload(memory: &Memory, call: &Call) -> Workload {
-    memory.workloads.get(&call.worker).copied().unwrap_or_default()
+/// The stop for a driver that has itself counted `count` refills.
+pub fn drivers_count(work: &Work, count: u32, limit: u32) -> Option<Stop> {
+    let is_stopped = !matches!(work, Work::Row(_)) && count >= limit;
+    is_stopped.then(|| Stop::SameRowLimit { count, damage: damage(work), until: None })
 }
 
-/// The stop or wait that takes the place of `work`, which was chosen because of `why`.
-pub fn hold_back(memory: &Memory, call: &Call, work: Work, why: &str) -> Option<(Answer, Given)> {
-    let stop = |brake, why| Some((Answer::Stop { why }, Given::Stop { brake }));
-    let Call { worker, limits, .. } = call;
-    let Workload { units, idle, .. } = workload(memory, call);
-    if units >= limits.max_units {
-        let why = format!(
-            "{worker} has had {units} units today, the cap of --max-units. The next day ends this stop"
-        );
-        return stop(Brake::MaxUnits, why);
+/// The stop or wait that takes the place of `work`.
+pub fn hold_back(
+    memory: &Memory,
+    (queue, ids): (&Queue, &[RowId]),
+    call: &Call,
+    work: &Work,
+) -> Option<Answer> {
+    let (limits, counts) = (&call.limits, memory.today.of(&call.worker));
+    if counts.units >= limits.max_units {
+        return Some(Answer::Stop(Stop::MaxUnits { count: counts.units }));
     }
-
     let is_row = matches!(work, Work::Row(_));
-    let refill_lifts = lifts_at(memory.refills, limits.same_row_limit, call).filter(|_| !is_row);
-    if let Some(lifts) = lifts_at(idle, limits.max_idle, call) {
-        let why = format!(
-            "{} units went to {worker} and no row closed (--max-idle) - a human has to look at the agent. \
-             Closing a row that was handed out ends this stop, as does the next day; one more unit goes out at {}",
-            idle.count,
-            refill_lifts.map_or(lifts, |other| other.max(lifts)),
-        );
-        return stop(Brake::MaxIdle, why);
+    let refills = memory.today.refills;
+    let refill_pause = pause(refills, limits.same_row_limit, call).filter(|_| !is_row);
+    if let Some(until) = pause(counts.idle, limits.max_idle, call) {
+        let until = refill_pause.max(Some(until));
+        return Some(Answer::Stop(Stop::MaxIdle { count: counts.idle.count, until }));
     }
     if is_row {
         return None;
     }
 
-    if let Some((other, _, until)) =
-        memory.others_at_work(worker, call.now).max_by_key(|&(_, _, until)| until)
-    {
-        let why = format!(
-            "{why}, and {other} holds a unit. This wait ends when a row frees up or the other workers finish, \
-             or when their leases run out at {until}"
-        );
-        return Some((Answer::Wait { why }, Given::Wait));
+    // A check may fail in one worker's tree alone, so its repair waits only for other repairs.
+    let damage = damage(work);
+    let busy = memory.others_at_work(&call.worker, call.now).filter(|(_, unit)| {
+        !unit.row_closed && (damage != Some(Damage::Check) || matches!(unit.task, Task::Repair(_)))
+    });
+    if let Some((other, unit)) = busy.max_by_key(|(_, unit)| unit.until) {
+        return Some(Answer::Wait(Wait::Worker { other: other.clone(), until: unit.until }));
     }
-    let ends =
-        if matches!(work, Work::Repair(_)) { "Mending the file" } else { "An actionable row" };
-    if let Some(why) = drivers_count(work, call.same_row, limits.same_row_limit) {
-        return stop(
-            Brake::SameRowLimit,
-            format!("{why}. {ends} ends this stop; it does not lift by itself"),
-        );
-    }
-    let lifts = refill_lifts?;
-    let why = drivers_count(work, memory.refills.count, limits.same_row_limit)?;
-    stop(
-        Brake::SameRowLimit,
-        format!(
-            "{why}. {ends} ends this stop, as does the next day; one more unit goes out at {lifts}"
-        ),
-    )
+    let resting =
+        memory.resting_row(queue, ids).filter(|_| damage.is_none() && memory.today.refilled);
+    let stop = drivers_count(work, call.same_row, limits.same_row_limit)
+        .or(resting.map(|index| Stop::Rest { line: queue.rows()[index].line }))
+        .or(refill_pause.map(|_| Stop::SameRowLimit {
+            count: refills.count,
+            damage,
+            until: refill_pause,
+        }));
+    stop.map(Answer::Stop)
+}
+
+fn damage(work: &Work) -> Option<Damage> {
+    if let Work::Repair(repair) = work { Some(repair.damage()) } else { None }
 }
 
 /// When the next unit gets through, if `streak` has reached `limit` and that time is still to come.
 /// Each unit past the limit doubles the pause.
-fn lifts_at(streak: Streak, limit: u32, call: &Call) -> Option<Moment> {
+fn pause(streak: Streak, limit: u32, call: &Call) -> Option<Timestamp> {
     let doublings = streak.count.checked_sub(limit)?;
-    let pause = call.limits.pause.saturating_mul(2u32.saturating_pow(doublings));
-    Some(streak.last_unit?.plus(pause)).filter(|&lifts| lifts > call.now)
+    let length = call.limits.pause.saturating_mul(2u32.saturating_pow(doublings));
+    end_of_pause(streak.last_ended?, length, call.now)
+}
+
+fn end_of_pause(start: Timestamp, length: Duration, now: Timestamp) -> Option<Timestamp> {
+    Some(start.plus(length)).filter(|&end| now.is_within(start, end))
 }

@@ -1,137 +1,127 @@
 //! Chooses the answer to one call of the loop. Facts go in, and an answer and a record come out.
 
+mod alert;
 mod answer;
 mod brakes;
-mod prompt;
+mod call;
+mod choose;
 
-use std::time::Duration;
+pub use alert::Alert;
+pub(crate) use answer::Brake;
+pub use answer::{Answer, Attempt, Repair, Stop, Unit, Wait, Work};
+pub use call::{Call, Limits};
 
-pub use answer::{Action, Answer, Unit, Work};
-pub use prompt::Briefing;
+use crate::memory::record::{RecordedAnswer, VERSION};
+use crate::memory::{Ending, Memory, Observation, Record, RowId, Task};
+use crate::queue::Queue;
 
-use crate::calendar::Moment;
-use crate::memory::record::{Given, VERSION};
-use crate::memory::{Memory, Record, Worker};
-use crate::queue::{Hindrance, Hindrances, Queue, State, Tally};
+/// A record keeps this many characters of the row that it hands out.
+const RECORDED_CHARS: usize = 1000;
 
-/// What keeps a failing loop from spending without bound. `docs/running-a-loop.md` has the reasons.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// Refills and repairs without progress before a stop.
-    pub same_row_limit: u32,
-    /// Tries before a row is stuck.
-    pub max_tries: u32,
-    /// Units to one worker without progress before a stop.
-    pub max_idle: u32,
-    /// Units to one worker in a day.
-    pub max_units: u32,
-    /// How long after the last unit a brake first lifts.
-    pub pause: Duration,
-    /// How long a worker holds a unit at most.
-    pub lease: Duration,
+/// All that comes of a remembered call.
+#[derive(Debug)]
+pub struct Reply {
+    /// What to do next.
+    pub answer: Answer,
+    /// What a person should be told now.
+    pub alerts: Vec<Alert>,
+    /// What to append to the journal. The memory already holds it.
+    pub record: Record,
 }
 
-impl Limits {
-    /// The defaults of the flags.
-    pub const DEFAULT: Self = Self {
-        same_row_limit: 3,
-        max_tries: 3,
-        max_idle: 10,
-        max_units: 200,
-        pause: Duration::from_secs(15 * 60),
-        lease: Duration::from_secs(120 * 60),
-    };
-}
-
-/// One call that is remembered. Its day is the one that the queue is seen from.
-#[derive(Clone, Debug)]
-pub struct Call {
-    /// When it is made.
-    pub now: Moment,
-    /// Who makes it.
-    pub worker: Worker,
-    /// The refills that the driver has counted for itself.
-    pub same_row: u32,
-    /// Its limits.
-    pub limits: Limits,
+impl Reply {
+    /// How the unit that the worker had out ended.
+    pub fn ended(&self) -> Option<&Ending> {
+        self.record.ended.as_ref()
+    }
 }
 
 /// The answer for a driver that has itself counted `same_row` refills, with nothing remembered.
 pub fn answer(queue: &Queue, same_row: u32, same_row_limit: u32) -> Answer {
-    let (work, why) = choose(queue, &Hindrances::new());
-    match brakes::drivers_count(work, same_row, same_row_limit) {
-        Some(why) => Answer::Stop { why },
-        None => Answer::Unit(Unit { work, attempt: None, why }),
+    let work = choose::from_queue(queue);
+    match brakes::drivers_count(&work, same_row, same_row_limit) {
+        Some(stop) => Answer::Stop(stop),
+        None => Answer::Unit(choose::unit(work, queue)),
     }
 }
 
-/// The answer to `call`, and its record, which has been applied to `memory`.
-pub fn answer_from_memory(memory: &mut Memory, queue: &Queue, call: &Call) -> (Answer, Record) {
-    let (day, limits) = (queue.day(), &call.limits);
-    let sight = memory.observe(queue, &call.worker);
-    memory.take_in(day, call.now, &call.worker, sight.changes.as_ref());
+/// Ends the caller's unit, and chooses its next. Stuck and claimed rows are blocked in `queue`.
+pub fn answer_from_memory(memory: &mut Memory, queue: &mut Queue, call: &Call) -> Reply {
+    let was_wiped = memory.wiped;
+    let (mut record, seen) = end_unit(memory, queue, call);
+    let unit = choose::from_memory(memory, queue, &seen, call);
+    let answer = brakes::probe(memory, call)
+        .or_else(|| brakes::hold_back(memory, (queue, &seen.ids), call, &unit.work))
+        .unwrap_or(Answer::Unit(unit));
+    record.answer = match &answer {
+        Answer::Unit(unit) => recorded(unit, queue, &seen.ids, call),
+        Answer::Stop(stop) => RecordedAnswer::Stop(stop.clone()),
+        Answer::Wait(wait) => RecordedAnswer::Wait(wait.clone()),
+    };
+    let alerts = alert::alerts(memory, (queue, &seen), &record, &answer, was_wiped);
+    memory.note_answer(&record);
+    memory.note_caller(&record);
+    Reply { answer, alerts, record }
+}
 
-    let mut hindrances = memory.stuck(&sight.ids, limits.max_tries);
-    hindrances.retain(|&index, _| !memory.is_due_a_retry(sight.ids[index], day));
-    for (_, row, _) in memory.others_at_work(&call.worker, call.now) {
-        if let Some(index) = sight.ids.iter().position(|&id| Some(id) == row) {
-            hindrances.entry(index).or_insert(Hindrance::Claimed);
-        }
-    }
-
-    let (work, why) = choose(queue, &hindrances);
-    let until = call.now.plus(limits.lease);
-    let (answer, given) = brakes::hold_back(memory, call, work, &why).unwrap_or_else(|| {
-        let (given, attempt) = match work {
-            Work::Row(index) => {
-                let (id, line) = (sight.ids[index], queue.rows()[index].line);
-                let tries = memory.tries(id);
-                // A retry that gets through a brake is counted, or the pause would never double.
-                let free = tries >= limits.max_tries
-                    && brakes::workload(memory, call).idle.count < limits.max_idle;
-                (
-                    Given::Row { id, line, free, until },
-                    Some((tries.saturating_add(1), limits.max_tries)),
-                )
-            }
-            Work::Generator(_) | Work::Refill => (Given::Refill { until }, None),
-            Work::Repair(_) => (Given::Repair { until }, None),
-        };
-        (Answer::Unit(Unit { work, attempt, why }), given)
-    });
-    let record = Record {
+/// The record of a call that has seen nothing.
+pub(crate) fn blank_record(call: &Call, day: crate::Day, answer: RecordedAnswer) -> Record {
+    Record {
         version: VERSION,
         time: call.now,
         day,
         worker: call.worker.clone(),
+        queue: None,
         head: None,
-        max_tries: limits.max_tries,
-        changes: sight.changes,
-        answer: given,
-    };
-    memory.note_answer(&record);
-    (answer, record)
+        runner: false,
+        max_tries: call.limits.max_tries,
+        check: call.check.clone().map(|check| crate::Check { output: String::new(), ..check }),
+        wiped: false,
+        changes: None,
+        ended: None,
+        answer,
+    }
 }
 
-/// What there is to do, brakes aside, and why.
-fn choose(queue: &Queue, hindrances: &Hindrances) -> (Work, String) {
-    if let Some(conflict) = queue.conflict() {
-        return (Work::Repair(conflict), conflict.to_string());
-    }
-    let reasons = || queue.standings(hindrances).map(|(_, reason)| reason);
-    let mut actionable =
-        reasons().enumerate().filter(|(_, reason)| reason.state() == State::Actionable);
-    if let Some((index, _)) = actionable.find(|&(index, _)| queue.generator() != Some(index)) {
-        return (Work::Row(index), "first actionable row".to_owned());
-    }
-    let tally: Tally = reasons().collect();
-    let next = tally.next.map(|day| format!("; next one frees up {day}")).unwrap_or_default();
-    let open = tally.open();
-    match queue.generator().filter(|_| tally[State::Actionable] > 0) {
-        Some(index) => (
-            Work::Generator(index),
-            format!("of {open} open rows only the generator is actionable ({tally}{next})"),
-        ),
-        None => (Work::Refill, format!("0 of {open} open rows are actionable ({tally}{next})")),
+/// The first half of a call. The record's answer is still to be filled in, and noted.
+pub(crate) fn end_unit(
+    memory: &mut Memory,
+    queue: &mut Queue,
+    call: &Call,
+) -> (Record, Observation) {
+    let mut seen = memory.observe(queue, &call.worker, Some(&call.exit), call.now);
+    let mut record = blank_record(call, queue.day(), RecordedAnswer::Exit { terminated: false });
+    record.changes = seen.changes.take();
+    record.wiped = record.changes.is_none() && !seen.lost.is_empty();
+    memory.begin_call(&record);
+    record.ended = memory.unit_of(&call.worker).map(|unit| {
+        let outcome = memory.outcome(unit, &call.exit, &record, (queue, &seen));
+        let last_line = call.exit.last_line.clone().filter(|_| outcome.came_to_nothing());
+        Ending { outcome, exit: call.exit.status, last_line }
+    });
+    memory.end_unit(&record);
+    (record, seen)
+}
+
+fn recorded(unit: &Unit, queue: &Queue, ids: &[RowId], call: &Call) -> RecordedAnswer {
+    let id = |index: usize| ids.get(index).copied();
+    let (task, index) = match unit.work {
+        Work::Row(index) => {
+            let retry = unit.attempt.and_then(|attempt| attempt.retry);
+            let (above, below) = (index.checked_sub(1).and_then(id), id(index + 1));
+            (Task::Row { id: ids[index], retry, above, below }, Some(index))
+        }
+        Work::Generator(index) => (Task::Refill { generator: id(index) }, Some(index)),
+        Work::Refill => (Task::Refill { generator: None }, None),
+        Work::Repair(ref repair) => (Task::Repair(repair.damage()), None),
+        Work::Probe => (Task::Probe, None),
+    };
+    let row = index.map(|index| &queue.rows()[index]);
+    RecordedAnswer::Unit {
+        task,
+        kind: unit.kind,
+        text: row.map(|row| row.text.chars().take(RECORDED_CHARS).collect()).unwrap_or_default(),
+        line: row.map(|row| row.line),
+        until: call.now.plus(call.limits.lease),
     }
 }

@@ -1,20 +1,18 @@
 //! What became of the rows that refills opened, beside all other rows.
 
-use std::path::Path;
-
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::commits::{Commits, Stamp};
+use super::commits::{CallTime, Commits};
 use super::git::Repository;
-use super::head;
-use crate::calendar::Moment;
-use crate::journal::{self, Journal};
-use crate::memory::Memory;
-use crate::memory::record::{Changes, Fate, Given, Origin, RowId};
+use crate::calendar::Timestamp;
+use crate::memory::record::{Changes, CloseReason, Origin, RecordedAnswer};
+use crate::memory::{Memory, RowId, Task};
 use crate::queue::{Queue, State};
+use crate::state::folder::Folder;
+use crate::state::journal::{self, Journal};
 
 #[derive(Default, Serialize)]
 pub struct Audit {
@@ -38,57 +36,64 @@ pub struct Counts {
 
 /// The fold over the journal.
 #[derive(Default)]
-struct Ledger {
+struct RowCounter {
     audit: Audit,
     /// Each open row's origin and first try.
-    open: HashMap<RowId, (Origin, Option<Stamp>)>,
+    open: HashMap<RowId, (Origin, Option<CallTime>)>,
+    /// Those that have a ticked copy, and so are done however they go.
+    repeated: HashSet<RowId>,
     /// A hash of each text so far.
     texts: HashSet<u128>,
     /// Each done row that was tried: its origin, its first try, and the call that saw it closed.
-    worked: Vec<(Origin, Stamp, Stamp)>,
+    worked: Vec<(Origin, CallTime, CallTime)>,
 }
 
 /// Counts what the journal in `folder` says, and what has changed in `queue` since.
-pub fn audit(queue: &Queue, path: Option<&Path>, folder: &Path, now: Moment) -> Result<Audit> {
-    let mut ledger = Ledger::default();
+pub fn audit(queue: &mut Queue, folder: &Folder, now: Timestamp) -> Result<Audit> {
+    let mut counter = RowCounter::default();
     let mut memory = Memory::default();
-    Journal::open(folder)?.each_record(|record| {
+    Journal::open(&folder.path)?.each_record(|record| {
         memory.apply(&record);
-        let stamp = Stamp { time: record.time, head: record.head };
-        ledger.enter(record.changes.as_ref(), &stamp);
-        if let Given::Row { id, .. } = record.answer
-            && let Some((_, first_try)) = ledger.open.get_mut(&id)
+        let call = CallTime { time: record.time, head: record.head };
+        counter.enter(record.changes.as_ref(), &call);
+        if let RecordedAnswer::Unit { task: Task::Row { id, .. }, .. } = record.answer
+            && let Some((_, first_try)) = counter.open.get_mut(&id)
         {
-            first_try.get_or_insert(stamp);
+            first_try.get_or_insert(call);
         }
     })?;
-    memory
-        .last_call()
-        .with_context(|| format!("{}: the loop has recorded no call there", folder.display()))?;
-    let (sight, stuck) = memory.look_ahead(queue);
-    ledger.enter(
-        sight.changes.as_ref(),
-        &Stamp { time: now, head: path.and_then(head::of_work_tree_around) },
+    ensure!(
+        memory.last_caller.is_some(),
+        "{}: the loop has recorded no call there",
+        folder.path.display()
     );
+    folder.check_queue(&memory)?;
+    let seen = memory.look_ahead(queue, now);
+    counter.enter(seen.changes.as_ref(), &CallTime { time: now, head: folder.head() });
 
-    let Ledger { mut audit, open, worked, .. } = ledger;
+    let RowCounter { mut audit, open, worked, .. } = counter;
     open.values().for_each(|&(origin, _)| audit.of(origin).open += 1);
-    for (id, (_, reason)) in sight.ids.iter().zip(queue.standings(&stuck)) {
-        if let Some(&(origin, _)) = open.get(id).filter(|_| reason.state() == State::Stuck) {
+    for (id, row) in seen.ids.iter().zip(queue.rows()) {
+        if let Some(&(origin, _)) = open.get(id).filter(|_| row.state() == State::Stuck) {
             audit.of(origin).stuck += 1;
         }
     }
 
-    match path.context("standard input has no repository").and_then(Repository::around) {
+    match folder
+        .queue
+        .as_deref()
+        .context("standard input has no repository")
+        .and_then(Repository::around)
+    {
         Err(cause) => audit.without_git = Some(cause.to_string()),
         Ok(repository) => {
             let files: Vec<_> = journal::FILES
                 .iter()
-                .map(|file| folder.join(file))
-                .chain(path.map(Path::to_owned))
+                .map(|file| folder.path.join(file))
+                .chain(folder.queue.clone())
                 .collect();
             let since = worked.iter().map(|(_, first_try, _)| first_try.time).min().unwrap_or(now);
-            let commits = Commits::since(&repository, since, &files)?;
+            let commits = Commits::since(&repository, (since, now), &files)?;
             for origin in [Origin::Refill, Origin::Other] {
                 let empty = worked
                     .iter()
@@ -109,14 +114,15 @@ impl Audit {
     }
 }
 
-impl Ledger {
-    fn enter(&mut self, changes: Option<&Changes>, stamp: &Stamp) {
+impl RowCounter {
+    fn enter(&mut self, changes: Option<&Changes>, call: &CallTime) {
         let Some(changes) = changes else { return };
+        self.repeated.extend(&changes.repeated);
         for closed in &changes.closed {
             let Some((origin, first_try)) = self.open.remove(&closed.id) else { continue };
-            if closed.how == Fate::Ticked {
+            if self.repeated.remove(&closed.id) || closed.how == CloseReason::Ticked {
                 self.audit.of(origin).done += 1;
-                self.worked.extend(first_try.map(|first_try| (origin, first_try, stamp.clone())));
+                self.worked.extend(first_try.map(|first_try| (origin, first_try, call.clone())));
             } else {
                 self.audit.of(origin).dropped += 1;
             }
@@ -126,7 +132,7 @@ impl Ledger {
             if self.open.insert(opened.id, (opened.origin, None)).is_none() {
                 let counts = self.audit.of(opened.origin);
                 counts.opened += 1;
-                counts.repeats += usize::from(opened.twins > 0 || !is_new_text);
+                counts.repeats += usize::from(opened.duplicates > 0 || !is_new_text);
             }
         }
     }

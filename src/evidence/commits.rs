@@ -7,12 +7,12 @@ use foldhash::HashMap;
 
 use super::git::Repository;
 use super::history::History;
-use crate::calendar::Moment;
+use crate::calendar::Timestamp;
 
 /// When a call was made.
 #[derive(Clone)]
-pub struct Stamp {
-    pub time: Moment,
+pub struct CallTime {
+    pub time: Timestamp,
     pub head: Option<String>,
 }
 
@@ -28,18 +28,20 @@ pub struct Commits {
 impl Commits {
     /// Those on any branch since `since`. Changes to the queue, under any name that it has had, and
     /// to the loop's `own_files` are not work.
-    pub fn since(repository: &Repository, since: Moment, own_files: &[PathBuf]) -> Result<Self> {
+    pub fn since(
+        repository: &Repository,
+        (since, now): (Timestamp, Timestamp),
+        own_files: &[PathBuf],
+    ) -> Result<Self> {
+        repository.check_version()?;
         let since = format!("--max-age={}", since.unix_seconds().max(0));
-        let log = repository.log([
-            "--branches",
-            "--date-order",
-            "--no-renames",
-            "--diff-merges=off",
-            &since,
-        ])?;
+        let log = repository.log(
+            &["HEAD", "--branches", "--date-order", "--no-renames", "--diff-merges=off", &since],
+            &[],
+        )?;
         // A queue that was never committed has no history, and no name to leave out.
         let mut bookkeeping =
-            History::of_queue(repository).map(|history| history.names).unwrap_or_default();
+            History::of_queue(repository, now).map(|history| history.names).unwrap_or_default();
         bookkeeping.extend(own_files.iter().filter_map(|path| repository.name_of(path)));
         let mut commits = Self { places: HashMap::default(), with_work: Vec::new() };
         for (place, commit) in (1..).zip(log.into_iter().rev()) {
@@ -54,8 +56,8 @@ impl Commits {
 
     /// Whether work was committed after one call and before another. Within the second of a call
     /// whose commit is not known, it is given the benefit of the doubt.
-    pub fn any_between(&self, first: &Stamp, last: &Stamp) -> bool {
-        let position = |stamp: &Stamp, in_doubt| {
+    pub fn any_between(&self, first: &CallTime, last: &CallTime) -> bool {
+        let position = |stamp: &CallTime, in_doubt| {
             let place = stamp.head.as_ref().and_then(|head| self.places.get(head));
             (stamp.time.unix_seconds(), place.copied().unwrap_or(in_doubt))
         };

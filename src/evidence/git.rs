@@ -1,49 +1,26 @@
-//! Runs the user's `git` in a way that their configuration and working folder don't change.
+//! Runs the user's `git` in a way that their configuration and environment don't change.
 
-use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-/// Set inside git's own hooks, or by the user, and able to point git at other files.
-const OVERRIDES: [&str; 8] = [
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_COMMON_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_GLOB_PATHSPECS",
-    "GIT_NOGLOB_PATHSPECS",
-    "GIT_ICASE_PATHSPECS",
-    "GIT_PREFIX",
-];
+use crate::work_tree::{WorkTree, real_path};
+
+/// The first release with `--diff-merges=first-parent`.
+const OLDEST_GIT: [u32; 2] = [2, 31];
+const LINK_MODE: &str = "120000";
 
 /// Undoes each setting that changes what `git log` prints.
-const PLAIN_LOG: [&str; 12] = [
-    "log",
-    "-z",
-    "--raw",
-    "--root",
-    "--no-abbrev",
-    "--no-color",
-    "--no-decorate",
-    "--no-notes",
-    "--no-relative",
-    "--no-show-signature",
-    "--encoding=UTF-8",
-    "-O/dev/null",
-];
+const PLAIN_LOG: &str = "log -z --raw --root --no-abbrev --no-color --no-decorate --no-notes --no-relative \
+    --no-show-signature --encoding=UTF-8 -O/dev/null --format=%H%x20%ct%x20%P --ignore-missing";
 
 /// The repository that holds a queue.
 pub struct Repository {
-    /// The nearest folder above the queue that still exists.
-    folder: PathBuf,
-    /// The queue, from `folder`.
-    pub file: OsString,
-    /// The top of the work tree, from `folder`.
-    up: String,
-    pub is_shallow: bool,
+    top: PathBuf,
+    /// The queue, as a log names it.
+    pub file: String,
 }
 
 /// One commit in a log.
@@ -51,101 +28,139 @@ pub struct Commit {
     pub id: String,
     /// The committer's time, in Unix seconds.
     pub seconds: i64,
+    /// The tip of the branch that it merged.
+    pub merged: Option<String>,
     pub changes: Vec<Change>,
 }
 
 /// What a commit did to one file.
 pub struct Change {
-    /// `None` if it deleted the file.
+    /// `None` if it deleted the file, or left a symbolic link in its place.
     pub blob: Option<String>,
-    /// It made the file as a copy of another.
-    pub is_copy: bool,
     /// From the top of the work tree.
     pub path: String,
+    /// The file that this one was renamed or copied from.
+    pub source: Option<String>,
+    pub is_copy: bool,
+}
+
+/// Whether git tracks `queue`.
+pub fn is_tracked(queue: &Path) -> bool {
+    Repository::around(&real_path(queue)).is_ok_and(|repository| {
+        repository.run(&["ls-files", "--error-unmatch", "--", &repository.file]).is_ok()
+    })
 }
 
 impl Repository {
+    /// The folders of `queue` are a real path.
     pub fn around(queue: &Path) -> Result<Self> {
-        let path = queue.canonicalize().or_else(|_| std::path::absolute(queue))?;
-        ensure!(!path.is_dir(), "is a folder");
-        let folder = path.ancestors().find(|folder| folder.is_dir()).context("has no folder")?;
-        let file = path.strip_prefix(folder)?.into();
-        let mut repository =
-            Self { folder: folder.to_owned(), file, up: String::new(), is_shallow: false };
-        let facts =
-            output(repository.git().args(["rev-parse", "--is-shallow-repository", "--show-cdup"]))?;
-        let facts = String::from_utf8_lossy(&facts);
-        repository.is_shallow = facts.starts_with("true");
-        repository.up = facts.lines().nth(1).unwrap_or_default().to_owned();
-        Ok(repository)
+        ensure!(!queue.is_dir(), "is a folder");
+        let top = WorkTree::around(queue).context("not a git repository")?.top;
+        let file = name_in(&top, queue).context("not a git repository")?;
+        Ok(Self { top, file })
     }
 
     /// How a log names the file at `path`, if that is in the work tree.
     pub fn name_of(&self, path: &Path) -> Option<String> {
-        let top = self.folder.join(&self.up).canonicalize().ok()?;
-        let path = path.canonicalize().ok()?;
-        let parts: Vec<_> =
-            path.strip_prefix(top).ok()?.iter().map(|part| part.to_string_lossy()).collect();
-        Some(parts.join("/"))
+        name_in(&self.top, &real_path(path))
+    }
+
+    pub fn check_version(&self) -> Result<()> {
+        let version = self.run(&["--version"])?;
+        let numbers = version.split([' ', '.']).filter_map(|part| part.trim().parse::<u32>().ok());
+        let [major, minor] = OLDEST_GIT;
+        ensure!(
+            numbers.ge(OLDEST_GIT),
+            "this needs git {major}.{minor} or later, and found {}",
+            version.trim()
+        );
+        Ok(())
+    }
+
+    pub fn is_shallow(&self) -> Result<bool> {
+        Ok(self.run(&["rev-parse", "--is-shallow-repository"])?.starts_with("true"))
+    }
+
+    /// Whether this is a partial clone, for which git would fetch old files one at a time.
+    pub fn lacks_old_files(&self) -> bool {
+        let is_partial = self.run(&[
+            "config",
+            "--get-regexp",
+            r"^remote\..*\.promisor$|^extensions\.partialclone$",
+        ]);
+        let missing =
+            || self.run(&["rev-list", "--objects", "--quiet", "--missing=print", "HEAD", "--"]);
+        is_partial.is_ok() && missing().is_ok_and(|missing| missing.contains('?'))
     }
 
     pub fn git(&self) -> Command {
         let mut git = Command::new("git");
-        git.current_dir(&self.folder).env("LC_ALL", "C").stdin(Stdio::null());
-        git.args(["--no-pager", "--literal-pathspecs"]);
+        git.current_dir(&self.top).env("LC_ALL", "C").stdin(Stdio::null());
         // Git's caches would otherwise grow with the history.
-        git.args(["-c", "core.deltaBaseCacheLimit=8m"]);
-        OVERRIDES.iter().fold(&mut git, |git, name| git.env_remove(name));
+        git.args(["--no-pager", "--literal-pathspecs", "-c", "core.deltaBaseCacheLimit=8m"]);
+        // Inside git's own hooks, these point at other files. The configuration may hold safe.directory.
+        let names = std::env::vars_os().filter_map(|(name, _)| name.into_string().ok());
+        for name in names.filter(|name| name.starts_with("GIT_")) {
+            if !name.starts_with("GIT_CONFIG_") && name != "GIT_EXEC_PATH" {
+                git.env_remove(name);
+            }
+        }
         git
     }
 
-    /// The commits of `git log ARGUMENTS`, newest first. A branch with no commit yet has none.
-    pub fn log(&self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Result<Vec<Commit>> {
-        let mut git = self.git();
-        git.args(PLAIN_LOG).args(["--format=%H %ct", "--ignore-missing", "HEAD"]);
-        let log = output(git.args(arguments.into_iter().map(Into::into)))?;
-        parse_log(&String::from_utf8_lossy(&log)).context("git printed a log that does not read")
+    /// The commits of `git log ARGUMENTS -- PATHS`, newest first. A branch with no commit has none.
+    pub fn log(&self, arguments: &[&str], paths: &[&str]) -> Result<Vec<Commit>> {
+        let plain: Vec<_> = PLAIN_LOG.split_whitespace().collect();
+        let log = self.run(&[&plain, arguments, &["--"], paths].concat())?;
+        parse_log(&log).context("git printed a log that does not read")
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Result<String> {
+        let done = self.git().args(arguments).output().map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => anyhow!("git is not installed, or is not on PATH"),
+            _ => anyhow!("cannot run git: {error}"),
+        })?;
+        let complaint = String::from_utf8_lossy(&done.stderr);
+        let cause = complaint
+            .lines()
+            .find_map(|line| line.strip_prefix("fatal: "))
+            .or(complaint.lines().next());
+        ensure!(done.status.success(), "{}", cause.unwrap_or("git failed"));
+        Ok(String::from_utf8_lossy(&done.stdout).into_owned())
     }
 }
 
-/// Each field ends in a NUL: `ID TIME`, then `:MODE MODE BLOB BLOB STATUS` and one path for each
-/// file, or two for a rename or a copy.
+fn name_in(top: &Path, path: &Path) -> Option<String> {
+    let parts: Vec<_> =
+        path.strip_prefix(top).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+    Some(parts.join("/"))
+}
+
+/// Each field ends in a NUL: `ID TIME PARENTS`, then `:MODE MODE BLOB BLOB STATUS` and one path for
+/// each file, or two for a rename or a copy.
 fn parse_log(log: &str) -> Option<Vec<Commit>> {
     let mut commits: Vec<Commit> = Vec::new();
     let mut fields = log.split_terminator('\0');
     while let Some(field) = fields.next() {
-        if let Some(change) = field.trim_start().strip_prefix(':') {
-            let mut words = change.rsplit(' ');
-            let (status, blob) = (words.next()?, words.next()?);
-            let path = fields.nth(status.starts_with(['R', 'C']).into())?.to_owned();
-            let blob = (status != "D").then(|| blob.to_owned());
-            commits.last_mut()?.changes.push(Change {
-                blob,
-                is_copy: status.starts_with('C'),
-                path,
-            });
-        } else {
-            let (id, seconds) = field.trim_start().split_once(' ')?;
-            commits.push(Commit {
+        let words: Vec<_> = field.split_whitespace().collect();
+        match words[..] {
+            [old_mode, mode, _, blob, status] if old_mode.starts_with(':') => {
+                let source = if status.starts_with(['R', 'C']) { fields.next() } else { None };
+                commits.last_mut()?.changes.push(Change {
+                    blob: (status != "D" && mode != LINK_MODE).then(|| blob.to_owned()),
+                    source: source.map(str::to_owned),
+                    path: fields.next()?.to_owned(),
+                    is_copy: status.starts_with('C'),
+                });
+            }
+            [id, ref rest @ ..] => commits.push(Commit {
                 id: id.to_owned(),
-                seconds: seconds.parse().unwrap_or(0),
+                seconds: rest.first().and_then(|seconds| seconds.parse().ok()).unwrap_or(0),
+                merged: rest.get(2).map(|&parent| parent.to_owned()),
                 changes: Vec::new(),
-            });
+            }),
+            [] => return None,
         }
     }
     Some(commits)
-}
-
-fn output(git: &mut Command) -> Result<Vec<u8>> {
-    let done = git.output().map_err(|error| match error.kind() {
-        io::ErrorKind::NotFound => anyhow!("git is not installed, or is not on PATH"),
-        _ => anyhow!("cannot run git: {error}"),
-    })?;
-    let complaint = String::from_utf8_lossy(&done.stderr);
-    let cause = complaint
-        .lines()
-        .find_map(|line| line.strip_prefix("fatal: "))
-        .or(complaint.lines().next());
-    ensure!(done.status.success(), "{}", cause.unwrap_or("git failed"));
-    Ok(done.stdout)
 }

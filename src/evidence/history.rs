@@ -1,61 +1,90 @@
 //! The committed versions of one file, oldest first, one in memory at a time.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 
-use super::git::Repository;
-use crate::calendar::Moment;
+use super::commit_times::corrected;
+use super::git::{Change, Commit, Repository};
+use crate::calendar::Timestamp;
 use crate::source;
+
+const FIRST_PARENTS: [&str; 4] = ["--first-parent", "--diff-merges=first-parent", "-M", "-l0"];
+/// So many renames are followed forwards, from an old name.
+const MOST_RENAMES: usize = 20;
 
 /// A commit that changed the file.
 pub struct Version {
     pub commit: String,
     /// Never before that of the version before.
-    pub time: Moment,
+    pub time: Timestamp,
+    /// The tip of the branch that it was merged from.
+    pub merged: Option<String>,
     /// `None` where the file was deleted.
     blob: Option<String>,
 }
 
 pub struct History {
     pub versions: Vec<Version>,
-    /// How many commit times were out of order.
-    pub reordered: usize,
+    /// How many commit times were corrected.
+    pub corrected: usize,
     /// The last commit deleted the file, and is not among the versions.
     pub is_deleted: bool,
-    /// Each path that it has had, from the top of the work tree.
+    /// Its last path, and each that it has had, from the top of the work tree.
+    pub name: String,
     pub names: BTreeSet<String>,
 }
 
 impl History {
     /// Follows first parents and renames.
-    pub fn of_queue(repository: &Repository) -> Result<Self> {
-        let flags = ["--first-parent", "--diff-merges=first-parent", "--follow", "-M", "-l0", "--"];
-        let mut commits =
-            repository.log(flags.map(OsStr::new).into_iter().chain([&*repository.file]))?;
-        commits.retain(|commit| !commit.changes.is_empty());
-        // `--follow` goes on into the file that this one was copied from.
-        if let Some(copy) = commits.iter().position(|commit| commit.changes[0].is_copy) {
-            commits.truncate(copy + 1);
+    pub fn of_queue(repository: &Repository, now: Timestamp) -> Result<Self> {
+        repository.check_version()?;
+        ensure!(
+            !repository.lacks_old_files(),
+            "this is a partial clone, and git would fetch each old version by itself; \
+             run \"git fetch --refetch --no-filter\" first"
+        );
+        let mut name = repository.file.clone();
+        let mut commits = log_of(repository, &name)?;
+        for _ in 0..MOST_RENAMES {
+            let Some(last) = commits.last().filter(|last| last.changes[0].blob.is_none()) else {
+                break;
+            };
+            let mut changes = all_changes(repository, last)?.into_iter();
+            let Some(renamed) = changes.find(|change| change.source.as_ref() == Some(&name)) else {
+                break;
+            };
+            name = renamed.path;
+            commits = log_of(repository, &name)?;
         }
-        commits.reverse();
         let is_deleted = commits.pop_if(|commit| commit.changes[0].blob.is_none()).is_some();
         let names = commits.iter().map(|commit| commit.changes[0].path.clone()).collect();
         ensure!(!commits.is_empty(), "was never committed on this branch");
 
         let stated: Vec<_> = commits.iter().map(|commit| commit.seconds).collect();
-        let times = in_order(&stated);
-        let reordered = stated.iter().zip(&times).filter(|(stated, taken)| stated != taken).count();
-        let versions = commits.into_iter().zip(times).map(|(mut commit, seconds)| {
-            let time = Moment::from_unix_millis(seconds.saturating_mul(1000));
-            let time =
-                time.with_context(|| format!("commit {} has an impossible time", commit.id))?;
-            Ok(Version { time, blob: commit.changes.swap_remove(0).blob, commit: commit.id })
+        let times = corrected(&stated, now.unix_seconds());
+        let corrected = stated.iter().zip(&times).filter(|(stated, taken)| stated != taken).count();
+        let versions = commits.into_iter().zip(times).map(|(mut commit, seconds)| Version {
+            time: Timestamp::from_unix_millis(seconds * 1000).unwrap_or(now),
+            blob: commit.changes.swap_remove(0).blob,
+            merged: commit.merged,
+            commit: commit.id,
         });
-        Ok(Self { versions: versions.collect::<Result<_>>()?, reordered, is_deleted, names })
+        Ok(Self { versions: versions.collect(), corrected, is_deleted, name, names })
+    }
+
+    /// How many commits changed the file on the branches that were merged.
+    pub fn merged_versions(&self, repository: &Repository) -> Result<usize> {
+        let direct = self.versions.iter().filter(|version| version.merged.is_none()).count();
+        if direct == self.versions.len() {
+            return Ok(0);
+        }
+        let mut arguments = vec!["rev-list", "--count", "--no-merges", "HEAD", "--"];
+        arguments.extend(self.names.iter().map(String::as_str));
+        let all: usize = repository.run(&arguments)?.trim().parse()?;
+        Ok(all.saturating_sub(direct + usize::from(self.is_deleted)))
     }
 
     /// Calls `visit` with each version's index and bytes, through one `git cat-file`.
@@ -108,17 +137,29 @@ fn read_blob(answers: &mut impl BufRead, bytes: &mut Vec<u8>) -> Result<()> {
     Ok(answers.read_exact(&mut [0])?)
 }
 
-/// A commit can't be older than its parent, so a time that is too early takes its parent's. One
-/// that is later than the next two is the wrong one instead, and takes the next's.
-fn in_order(times: &[i64]) -> Vec<i64> {
-    let mut latest = i64::MIN;
-    let ordered = times.iter().enumerate().map(|(index, &time)| {
-        let time = match times[index + 1..] {
-            [next, after, ..] if time > after && next >= latest => time.min(next),
-            _ => time,
+/// The commits that changed the file `name`, oldest first, each with that one change.
+fn log_of(repository: &Repository, name: &str) -> Result<Vec<Commit>> {
+    let mut commits =
+        repository.log(&[&FIRST_PARENTS[..], &["--follow", "HEAD"]].concat(), &[name])?;
+    commits.retain(|commit| !commit.changes.is_empty());
+    // `--follow` goes on into the file that this one was copied from. That is right only if it was
+    // moved, and a link was left in its place.
+    let mut end = commits.len();
+    for (index, commit) in commits.iter().enumerate().filter(|(_, it)| it.changes[0].is_copy) {
+        let is_now_link = |change: &Change| {
+            change.blob.is_none() && Some(&change.path) == commit.changes[0].source.as_ref()
         };
-        latest = latest.max(time);
-        latest
-    });
-    ordered.collect()
+        if !all_changes(repository, commit)?.iter().any(is_now_link) {
+            end = index + 1;
+            break;
+        }
+    }
+    commits.truncate(end);
+    commits.reverse();
+    Ok(commits)
+}
+
+fn all_changes(repository: &Repository, commit: &Commit) -> Result<Vec<Change>> {
+    let log = repository.log(&[&FIRST_PARENTS[..], &["-1", &commit.id]].concat(), &[])?;
+    Ok(log.into_iter().flat_map(|commit| commit.changes).collect())
 }

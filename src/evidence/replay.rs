@@ -2,139 +2,176 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
-use serde::Serialize;
 
 use super::git::Repository;
 use super::history::History;
-use crate::calendar::Day;
-use crate::forecast::{Code, Finding, Outlook, forecast};
-use crate::memory::record::Fate;
-use crate::memory::{Roster, compare};
+use crate::calendar::{Day, Timestamp};
+use crate::forecast::{Code, Finding, Fix, Outlook, Problem, forecast_unchanged};
+use crate::memory::record::CloseReason;
+use crate::memory::{TrackedRows, compare};
 use crate::queue::{Queue, State};
 use crate::source::Text;
+use crate::work_tree::real_path;
 
-#[derive(Serialize)]
+/// Of a version that stood for longer, only the last mornings are replayed.
+pub const MOST_MORNINGS: i32 = 366;
+
+#[derive(Default)]
 pub struct Replay {
     pub mornings: Vec<PastMorning>,
-    pub totals: Totals,
-    pub shallow: bool,
-    /// What the reader should know of the history itself.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
-#[derive(Serialize)]
+/// What the reader should know of the history itself.
+pub enum Note {
+    Shallow,
+    Deleted,
+    Renamed(String),
+    /// So many commit times were corrected.
+    WrongTimes(usize),
+    /// So many `versions` came by merges. The `tip` is that of the branch that took longest.
+    Merged {
+        versions: usize,
+        tip: String,
+    },
+    /// The file stood unchanged, and the mornings `from` one day `to` another are left out.
+    LongPause {
+        from: Day,
+        to: Day,
+    },
+    PassedOver {
+        commit: String,
+        day: Day,
+        cause: String,
+    },
+}
+
 pub struct PastMorning {
     pub date: Day,
-    /// `None` where the evening's version can't be read.
-    pub open: Option<usize>,
-    pub actionable: Option<usize>,
-    pub findings: Vec<Finding>,
+    /// How many rows were open and actionable, unless the evening's version can't be read.
+    pub counts: Option<(usize, usize)>,
+    of_morning: Vec<Finding>,
+    /// F4, which is the same on each morning of a version.
+    of_version: Rc<[Finding]>,
     /// The open rows that this day's commits ticked or deleted.
     pub closed: usize,
 }
 
-#[derive(Serialize)]
-pub struct Totals {
-    pub mornings: usize,
-    pub warned: usize,
-    pub idle: usize,
-    pub idle_and_warned: usize,
+impl PastMorning {
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.of_morning.iter().chain(&*self.of_version)
+    }
 }
 
-pub fn replay(path: &Path, outlook: &Outlook) -> Result<Replay> {
-    let repository = Repository::around(path)?;
-    let history = History::of_queue(&repository)?;
-    let versions = &history.versions;
-    let mut notes = Vec::new();
-    if repository.is_shallow {
-        notes.push("the clone is shallow, so older mornings are missing; \"git fetch --unshallow\" brings them".to_owned());
-    }
-    if history.is_deleted {
-        notes
-            .push("it has since been deleted, so the replay ends with its last version".to_owned());
-    }
-    if history.reordered > 0 {
-        notes.push(format!(
-            "commit times are out of order: {} moved to a neighbour's",
-            history.reordered
-        ));
-    }
-
-    let mut mornings = Vec::new();
-    let mut closed: BTreeMap<Day, usize> = BTreeMap::new();
-    let mut roster = Roster::default();
-    history.each_version(&repository, |index, bytes| {
-        let version = &versions[index];
-        let text = bytes.map_or_else(|| Err(anyhow!("deleted")), Text::decode);
-        let read = |day| {
-            text.as_ref()
-                .map_err(|cause| anyhow!("{cause}"))
-                .and_then(|text| Queue::read(text, day))
-        };
-        let day = version.time.day();
-        match read(day) {
-            Ok(queue) => *closed.entry(day).or_default() += close(&mut roster, &queue),
-            Err(cause) => {
-                notes.push(format!("commit {:.8} of {day} is passed over: {cause}", version.commit))
-            }
-        }
-        // This version is the evening's until the next one is, or until the history ends.
-        let last_day = versions[versions.len() - 1].time.day();
-        let superseded = versions.get(index + 1).map(|next| next.time.first_morning_forecast());
-        let days = std::iter::successors(Some(version.time.first_morning_forecast()), |day| {
-            Some(day.plus(1))
-        });
-        let days =
-            days.take_while(|&day| day <= last_day && superseded.is_none_or(|next| day < next));
-        mornings.extend(days.map(|day| PastMorning::forecast(read(day), day, outlook)));
+pub fn replay(path: &Path, outlook: &Outlook, now: Timestamp) -> Result<Replay> {
+    let open = |path: &Path| {
+        let repository = Repository::around(path)?;
+        anyhow::Ok((History::of_queue(&repository, now)?, repository))
+    };
+    // A queue that was moved out of the repository has its history where its link is.
+    let link = real_path(&std::path::absolute(path)?.with_file_name(""))
+        .join(path.file_name().unwrap_or_default());
+    let (history, repository) = open(&real_path(path)).or_else(|error| {
+        if link.is_symlink() { open(&link).map_err(|_| error) } else { Err(error) }
     })?;
-    for morning in &mut mornings {
+    let mut replay = Replay { mornings: Vec::new(), notes: notes(&history, &repository)? };
+
+    let versions = &history.versions;
+    let end = versions[versions.len() - 1].time.day().plus(1);
+    let mut closed: BTreeMap<Day, usize> = BTreeMap::new();
+    let mut rows = TrackedRows::default();
+    history.each_version(&repository, |index, bytes| {
+        // This version is the evening's until the next one is, or until the history ends.
+        let version = &versions[index];
+        let end =
+            versions.get(index + 1).map_or(end, |next| end.min(next.time.first_morning_forecast()));
+        let from = version.time.first_morning_forecast();
+        let first = from.max(end.plus(-MOST_MORNINGS));
+        replay.notes.extend((from < first).then(|| Note::LongPause { from, to: first.plus(-1) }));
+        let outlook =
+            Outlook { days: end.days_after(first).max(0).cast_unsigned(), ..outlook.clone() };
+
+        let (day, text) =
+            (version.time.day(), bytes.map_or_else(|| Err(anyhow!("deleted")), Text::decode));
+        let read = text.and_then(|text| {
+            let queue = Queue::read(&text, first)?;
+            *closed.entry(day).or_default() += close(&mut rows, &queue);
+            replay.add_mornings(&queue, &outlook);
+            Ok(())
+        });
+        if let Err(cause) = read.map_err(|cause| cause.to_string()) {
+            replay.add_mornings_without_file(first, &outlook, &cause);
+            replay.notes.push(Note::PassedOver { commit: version.commit.clone(), day, cause });
+        }
+    })?;
+    for morning in &mut replay.mornings {
         morning.closed = closed.get(&morning.date).copied().unwrap_or(0);
     }
-
-    let count =
-        |test: fn(&PastMorning) -> bool| mornings.iter().filter(|morning| test(morning)).count();
-    let totals = Totals {
-        mornings: mornings.len(),
-        warned: count(|morning| !morning.findings.is_empty()),
-        idle: count(|morning| morning.closed == 0),
-        idle_and_warned: count(|morning| morning.closed == 0 && !morning.findings.is_empty()),
-    };
-    Ok(Replay { mornings, totals, shallow: repository.is_shallow, notes })
+    Ok(replay)
 }
 
-/// Moves `roster` on to `queue`, and gives how many rows that ticks or deletes.
-fn close(roster: &mut Roster, queue: &Queue) -> usize {
+fn notes(history: &History, repository: &Repository) -> Result<Vec<Note>> {
+    let versions = history.merged_versions(repository)?;
+    let merges = history.versions.iter().enumerate().filter_map(|(index, version)| {
+        let before = index.checked_sub(1).map(|before| history.versions[before].time);
+        Some((
+            before.map_or(std::time::Duration::MAX, |before| version.time.since(before)),
+            version.merged.clone()?,
+        ))
+    });
+    let notes = [
+        repository.is_shallow()?.then_some(Note::Shallow),
+        (history.name != repository.file).then(|| Note::Renamed(history.name.clone())),
+        history.is_deleted.then_some(Note::Deleted),
+        (history.corrected > 0).then_some(Note::WrongTimes(history.corrected)),
+        merges.max().filter(|_| versions > 0).map(|(_, tip)| Note::Merged { versions, tip }),
+    ];
+    Ok(notes.into_iter().flatten().collect())
+}
+
+/// Moves `rows` on to `queue`, and gives how many of them that ticks or deletes.
+fn close(rows: &mut TrackedRows, queue: &Queue) -> usize {
     if queue.conflict().is_some() {
         return 0;
     }
-    let changes = compare(roster, queue, &[]).changes;
-    roster.apply(&changes);
-    changes.closed.iter().filter(|closed| closed.how != Fate::Reworded).count()
+    let changes = compare(rows, queue, &[]).changes;
+    rows.apply(&changes);
+    changes.closed.iter().filter(|closed| closed.how != CloseReason::Reworded).count()
 }
 
-impl PastMorning {
-    fn forecast(queue: Result<Queue>, date: Day, outlook: &Outlook) -> Self {
-        let mut past = Self { date, open: None, actionable: None, findings: Vec::new(), closed: 0 };
-        match queue {
-            Ok(queue) => {
-                for morning in forecast(&queue, outlook, None) {
-                    past.open = Some(morning.tally.open());
-                    past.actionable = Some(morning.tally[State::Actionable]);
-                    past.findings = morning.findings;
-                }
-            }
-            // The forecast would have failed that night, which is a warning too.
-            Err(cause) if !outlook.ignore.contains(&Code::F4) => past.findings.push(Finding {
-                code: Code::F4,
-                line: None,
-                message: format!("the queue could not be read: {cause}."),
-                fix: "Commit the queue as UTF-8 text.".to_owned(),
-            }),
-            Err(_) => {}
+impl Replay {
+    fn add_mornings(&mut self, queue: &Queue, outlook: &Outlook) {
+        if outlook.days == 0 {
+            return;
         }
-        past
+        let mut shared = None;
+        for morning in forecast_unchanged(queue, outlook) {
+            let (of_version, of_morning): (Vec<_>, _) =
+                morning.findings.into_iter().partition(|finding| finding.code == Code::F4);
+            self.mornings.push(PastMorning {
+                date: morning.day,
+                counts: Some((morning.counts.open(), morning.counts[State::Actionable])),
+                of_morning,
+                of_version: Rc::clone(shared.get_or_insert_with(|| of_version.into())),
+                closed: 0,
+            });
+        }
+    }
+
+    /// The forecast would have failed on those nights, which is a warning too.
+    fn add_mornings_without_file(&mut self, first: Day, outlook: &Outlook, cause: &str) {
+        let finding = Finding::new(None, Problem::NoFile(cause.to_owned()), Fix::CommitAsText);
+        let shared: Rc<[_]> =
+            Some(finding).into_iter().filter(|it| !outlook.ignore.contains(&it.code)).collect();
+        self.mornings.extend((0..outlook.days.cast_signed()).map(|later| PastMorning {
+            date: first.plus(later),
+            counts: None,
+            of_morning: Vec::new(),
+            of_version: Rc::clone(&shared),
+            closed: 0,
+        }));
     }
 }

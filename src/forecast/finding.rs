@@ -1,29 +1,37 @@
-//! Findings: plain data, each with its fix.
+//! Findings, as data. `report/finding.rs` puts them into words.
 
 use std::fmt;
+use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::Health;
-use crate::calendar::Day;
-use crate::queue::{Conflict, Fault, Hindrance, Hindrances, Queue, State};
+use crate::calendar::{Day, Timestamp};
+use crate::memory::{Unfinished, Worker};
+use crate::queue::{Blocker, Conflict, Counts, InsertionPoint, Language};
 
 /// The kinds of finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
-#[value(rename_all = "UPPER")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub enum Code {
-    /// No row is actionable
+    /// No row is actionable.
     F1,
-    /// The row that writes new rows is dated, blocked, set aside or ticked
+    /// The row that writes new rows is dated, blocked, set aside or ticked.
     F2,
-    /// Fewer rows are actionable than --pace
+    /// Fewer rows are actionable than the pace.
     F3,
-    /// A row is unreadable, or the file has a merge conflict
+    /// A row is unreadable, or the file has a merge conflict or is wiped.
     F4,
-    /// A row is stuck
+    /// A row is stuck.
     F5,
-    /// The loop is silent or stopped
+    /// The loop is silent, hung or stopped, or its agent is down.
     F6,
+    /// A day's units finished no row.
+    F7,
+}
+
+impl Code {
+    /// Every code, in order.
+    pub const ALL: [Self; 7] =
+        [Self::F1, Self::F2, Self::F3, Self::F4, Self::F5, Self::F6, Self::F7];
 }
 
 impl fmt::Display for Code {
@@ -32,82 +40,145 @@ impl fmt::Display for Code {
     }
 }
 
-/// Something that a person should put right before the morning.
-#[derive(Clone, Debug, Serialize)]
+impl FromStr for Code {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let found = Self::ALL.into_iter().find(|code| code.to_string().eq_ignore_ascii_case(text));
+        found.ok_or("expected a code from F1 to F7")
+    }
+}
+
+/// Something that a person should put right before the morning. It prints as its message.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     /// Its kind.
     pub code: Code,
     /// The line to look at, if one line is to blame.
-    #[serde(rename = "lineno")]
     pub line: Option<u32>,
     /// What is wrong.
-    pub message: String,
-    /// One line that clears it.
-    pub fix: String,
+    pub problem: Problem,
+    /// What clears it.
+    pub fix: Fix,
+}
+
+/// What is wrong.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum Problem {
+    /// No row is actionable on `day`.
+    NothingToTake { day: Day, counts: Counts },
+    /// Only the generator is, and it has stopped finding work.
+    OnlyGenerator { day: Day },
+    /// Fewer rows are actionable on `day` than `pace`.
+    TooFew { day: Day, counts: Counts, pace: usize },
+    /// The marked generator can't go out.
+    Generator(GeneratorProblem),
+    /// No row is marked as the generator, and the last one has this date.
+    LastRowDated(Day),
+    /// The file has a merge conflict.
+    Conflict(Conflict),
+    /// So many rows went without a tick.
+    Wiped(usize),
+    /// A line makes rows unreadable.
+    Unreadable(Blocker),
+    /// In a replay, the file was missing or was not text, for this cause.
+    NoFile(String),
+    /// A row is still open after so many tries.
+    Stuck(u32),
+    /// The state folder has no call.
+    NeverCalled,
+    /// The last call was on this day.
+    Silent(Day),
+    /// One `worker` is in `trouble`.
+    Worker { worker: Worker, trouble: Trouble, agent: LastWords },
+    /// So many `units` ended in the last 24 hours, and none of their rows stands closed.
+    NothingFinished { units: usize, agent: LastWords },
+}
+
+/// Why a marked generator can't go out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GeneratorProblem {
+    /// It waits for a person.
+    Blocked,
+    /// It is held.
+    SetAside,
+    /// It has this date.
+    Dated(Day),
+    /// Its box is ticked.
+    Ticked,
+}
+
+/// What keeps one worker from working.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// Its runner ended without a word, after its call at this time.
+    RunnerDied(Timestamp),
+    /// The unit that went out at this time is past its lease.
+    Overdue(Timestamp),
+    /// Its agent has been down since this time.
+    AgentDown(Timestamp),
+    /// Repairs have left the check failing.
+    CheckFails,
+    /// It stands stopped by `--max-idle`.
+    Idle,
+}
+
+/// What is known of how the agent's last unit came to nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LastWords {
+    /// How it ended.
+    pub ending: Option<Unfinished>,
+    /// The last line that it printed.
+    pub line: Option<String>,
+}
+
+/// What clears a finding. It prints as a sentence, and compares equal to that sentence.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum Fix {
+    /// Take these `blockers` from the row on `line`.
+    Remove { line: u32, blockers: Vec<Blocker> },
+    /// Add `count` rows `at` a place where they will be taken.
+    AddRows { count: usize, at: InsertionPoint },
+    /// Answer the `question` on `line`, and add rows `at` this place.
+    Answer { line: u32, question: String, at: InsertionPoint },
+    /// The file has text but no rows, so its work may be in another form.
+    RewriteAsRows,
+    /// Open the box on this line.
+    OpenBox(u32),
+    /// Resolve this conflict.
+    Resolve(Conflict),
+    /// Bring the lost rows back.
+    RestoreRows,
+    /// Rewrite the line that does not read.
+    RewriteLine(Blocker),
+    /// Commit the queue as text.
+    CommitAsText,
+    /// Reword, split or block the stuck row on `line`, whose markers are in `language`.
+    RewriteRow { line: u32, language: Language },
+    /// Start the loop for the first time.
+    Start,
+    /// Start it again.
+    Restart,
+    /// Get the agent working.
+    Agent,
+    /// Make the check pass.
+    Check,
 }
 
 impl Finding {
-    pub(super) fn damaged(conflict: Conflict) -> Self {
-        let Conflict { first_line, last_line } = conflict;
-        Self {
-            code: Code::F4,
-            line: Some(first_line),
-            message: format!("{conflict}. The loop will be sent to repair it."),
-            fix: format!(
-                "Resolve the conflict on lines {first_line} to {last_line}, and delete its marker lines."
-            ),
-        }
-    }
-
-    pub(super) fn unreadable(fault: &Fault) -> Self {
-        Self {
-            code: Code::F4,
-            line: Some(fault.line),
-            message: format!("{fault}. The loop takes no row that it can't read."),
-            fix: fault.fix(),
-        }
-    }
-
-    pub(super) fn stuck_rows<'q>(
-        queue: &'q Queue,
-        stuck: &'q Hindrances,
-    ) -> impl Iterator<Item = Self> {
-        stuck.iter().filter_map(move |(&index, &hindrance)| {
-            let row = &queue.rows()[index];
-            let state = queue.reason(index, queue.day(), row.sub_rows, stuck).state();
-            let (State::Stuck, Hindrance::Stuck(tries)) = (state, hindrance) else { return None };
-            let line = row.line;
-            Some(Self {
-                code: Code::F5,
-                line: Some(line),
-                message: format!(
-                    "the row on line {line} is stuck: it is still open after try {tries}."
-                ),
-                fix: format!(
-                    "Rewrite line {line} in new words (adding to it is not enough), split it into sub-rows, or mark it (wait)."
-                ),
-            })
-        })
-    }
-
-    pub(super) fn silent_loop(health: &Health, morning: Day) -> Option<Self> {
-        let (message, fix) = match &health.last_call {
-            None => (
-                "the loop has never called with this state folder.".to_owned(),
-                "Start the driver, and give both programs the same --state folder.",
-            ),
-            Some(last) if i64::from(morning.days_after(last.day)) > health.max_silence.into() => (
-                format!("the loop has been silent since {}.", last.day),
-                "Start the driver again, and read its log to see why it ended.",
-            ),
-            Some(last) => {
-                let worker = last.idle.as_ref()?;
-                (
-                    format!("{worker} stands stopped by --max-idle: its last units closed no row."),
-                    "Get the agent working (login, usage limit, model): the first row that it closes lifts the stop.",
-                )
-            }
+    pub(crate) fn new(line: Option<u32>, problem: Problem, fix: Fix) -> Self {
+        let code = match problem {
+            Problem::NothingToTake { .. } | Problem::OnlyGenerator { .. } => Code::F1,
+            Problem::Generator(_) | Problem::LastRowDated(_) => Code::F2,
+            Problem::TooFew { .. } => Code::F3,
+            Problem::Conflict(_) | Problem::Wiped(_) => Code::F4,
+            Problem::Unreadable(_) | Problem::NoFile(_) => Code::F4,
+            Problem::Stuck(_) => Code::F5,
+            Problem::NeverCalled | Problem::Silent(_) | Problem::Worker { .. } => Code::F6,
+            Problem::NothingFinished { .. } => Code::F7,
         };
-        Some(Self { code: Code::F6, line: None, message, fix: fix.to_owned() })
+        Self { code, line, problem, fix }
     }
 }

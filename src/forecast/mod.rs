@@ -2,14 +2,17 @@
 
 mod finding;
 mod generator;
+mod health;
 mod pace;
-mod supply;
+mod shortage;
+pub(crate) mod to_read;
+pub(crate) mod workers;
 
-pub use finding::{Code, Finding};
+pub use finding::{Code, Finding, Fix, GeneratorProblem, LastWords, Problem, Trouble};
+pub use health::{Health, History};
 
 use crate::calendar::Day;
-use crate::memory::LastCall;
-use crate::queue::{Hindrances, Queue, Tally};
+use crate::queue::{Counts, Queue};
 
 /// What to forecast. The first morning is the day that the queue is seen from.
 #[derive(Clone, Debug)]
@@ -28,42 +31,56 @@ impl Default for Outlook {
     }
 }
 
-/// What the state folder says of the loop.
-pub struct Health {
-    pub(crate) stuck: Hindrances,
-    pub(crate) last_call: Option<LastCall>,
-    pub(crate) max_silence: u32,
-}
-
 /// One morning of a forecast.
+#[derive(Debug)]
 pub struct Morning {
     /// Its date.
     pub day: Day,
     /// The open rows as the loop will find them.
-    pub tally: Tally,
+    pub counts: Counts,
     /// In the order of their codes.
     pub findings: Vec<Finding>,
 }
 
-/// Forecasts each morning of `outlook`.
+/// Forecasts each morning of `outlook`. A `health` must have been made from this `queue`.
 pub fn forecast(queue: &Queue, outlook: &Outlook, health: Option<&Health>) -> Vec<Morning> {
-    let nothing_stuck = Hindrances::new();
-    let stuck = health.map_or(&nothing_stuck, |health| &health.stuck);
+    let days = pace::mornings(queue, outlook.days, outlook.pace.unwrap_or(0));
+    judge(queue, outlook, health, days)
+}
+
+/// The same for mornings that each found the queue as it is, as those of one committed version did.
+pub(crate) fn forecast_unchanged(queue: &Queue, outlook: &Outlook) -> Vec<Morning> {
+    let mut days = pace::mornings(queue, outlook.days, 0);
+    days.iter_mut().for_each(|(_, _, taken)| *taken = outlook.pace.unwrap_or(0));
+    judge(queue, outlook, None, days)
+}
+
+fn judge(
+    queue: &Queue,
+    outlook: &Outlook,
+    health: Option<&Health>,
+    days: Vec<(Day, Counts, usize)>,
+) -> Vec<Morning> {
     let generator = generator::finding(queue);
-    let mut supply = supply::Supply::new(queue, stuck, outlook.pace);
+    let mut shortage = shortage::Shortage::new(queue, health, outlook.pace);
     let mut mornings = Vec::new();
-    for (day, tally, taken) in pace::mornings(queue, stuck, outlook) {
-        let mut findings: Vec<_> =
-            supply.finding(day, &tally, taken).into_iter().chain(generator.clone()).collect();
+    for (day, counts, taken) in days {
+        let mut findings = Vec::from_iter(shortage.finding(day, counts, taken));
+        findings.extend(generator.clone());
         if mornings.is_empty() {
-            findings.extend(queue.conflict().map(Finding::damaged));
-            findings.extend(queue.faults().iter().map(Finding::unreadable));
-            findings.extend(Finding::stuck_rows(queue, stuck));
-            findings.extend(health.and_then(|health| Finding::silent_loop(health, day)));
+            findings.extend(queue.conflict().map(|conflict| {
+                let line = Some(conflict.first_line);
+                Finding::new(line, Problem::Conflict(conflict), Fix::Resolve(conflict))
+            }));
+            findings.extend(queue.unreadable().iter().map(|blocker| {
+                let problem = Problem::Unreadable(blocker.clone());
+                Finding::new(Some(blocker.line), problem, Fix::RewriteLine(blocker.clone()))
+            }));
+            findings.extend(health.iter().flat_map(|health| health.findings.iter().cloned()));
         }
         findings.retain(|finding| !outlook.ignore.contains(&finding.code));
         findings.sort_by_key(|finding| finding.code);
-        mornings.push(Morning { day, tally, findings });
+        mornings.push(Morning { day, counts, findings });
     }
     mornings
 }

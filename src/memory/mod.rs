@@ -1,176 +1,205 @@
 //! What the loop remembers: a fold over the journal's records. Nothing here touches the disk.
 
-mod compare;
-mod fate;
+mod counting;
+mod day;
+mod diff;
+pub(crate) mod ledger;
+mod matching;
 mod observe;
-mod recent;
+mod outcome;
+pub(crate) mod recent;
 pub(crate) mod record;
-mod roster;
-pub(crate) mod snapshot;
+mod rows;
+mod tries;
+mod version1;
+mod worker;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use compare::compare;
-pub(crate) use observe::Sight;
-pub(crate) use recent::Recent;
-use record::{Brake, Changes, Given, RowId};
-pub use record::{Record, Worker};
-pub(crate) use roster::Roster;
+pub(crate) use day::{DayCounts, Streak};
+pub(crate) use diff::compare;
+pub(crate) use observe::{Observation, index_of};
+pub use outcome::{Exit, Outcome};
+pub use record::{Check, Ending, Record};
+pub use rows::RowId;
+pub(crate) use rows::TrackedRows;
+pub use worker::{Damage, Retry, Unfinished, Worker};
+pub(crate) use worker::{Handout, LONG_OUTAGE, Task, WorkerState};
 
-use crate::calendar::{Day, Moment};
+use crate::calendar::{Day, Timestamp};
+use crate::dispatch::Brake;
+use crate::queue::Queue;
+use record::{Changes, CloseReason, RecordedAnswer};
+
+/// A worker that has not called for so many days is forgotten.
+const WORKER_LIFETIME: i32 = 30;
 
 /// All that later calls need to know of earlier ones. Its size follows the queue, not the journal.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Memory {
-    roster: Roster,
-    /// Each worker's last unit.
-    holds: BTreeMap<Worker, Hold>,
-    /// The day that the counts are for.
-    day: Option<Day>,
-    /// Refills and repairs since progress.
-    pub(crate) refills: Streak,
-    pub(crate) workloads: BTreeMap<Worker, Workload>,
-    /// The day and `--max-tries` of the last call.
-    last_call: Option<(Day, u32)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Hold {
-    /// `None` for a refill or a repair.
-    row: Option<RowId>,
-    is_refill: bool,
-    until: Moment,
-}
-
-/// Units that went out without progress.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Streak {
-    pub count: u32,
-    pub last_unit: Option<Moment>,
-}
-
-/// One worker's day.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Workload {
-    pub units: u32,
-    pub idle: Streak,
-    /// It has been told to stop for being idle, and has made no progress since.
-    stopped: bool,
-}
-
-/// The loop's last sign of life.
-pub(crate) struct LastCall {
-    pub day: Day,
-    /// A worker that stands stopped by `--max-idle`.
-    pub idle: Option<Worker>,
+    /// The queue's path from the state folder.
+    pub(crate) queue: Option<String>,
+    pub(crate) rows: TrackedRows,
+    tries: BTreeMap<RowId, tries::Tries>,
+    pub(crate) workers: BTreeMap<Worker, WorkerState>,
+    pub(crate) last_caller: Option<Worker>,
+    pub(crate) today: DayCounts,
+    /// The day before that, kept in case `today` came from one call with a wrong date.
+    pub(crate) earlier: DayCounts,
+    /// The waiting row that a refill left in place of new work.
+    resting_on: Option<RowId>,
+    pub(crate) wiped: bool,
+    /// A refill ended while the file was damaged, so the next new rows are its own.
+    refill_unseen: bool,
+    passed_checks: BTreeSet<String>,
+    /// The `--max-tries` and the record version of the last call.
+    max_tries: u32,
+    version: u64,
 }
 
 impl Memory {
     /// Adds one record.
     pub fn apply(&mut self, record: &Record) {
-        self.take_in(record.day, record.time, &record.worker, record.changes.as_ref());
-        self.note_answer(record);
+        if record.answer == RecordedAnswer::Resume {
+            self.resume();
+        } else {
+            self.begin_call(record);
+            self.end_unit(record);
+            self.note_answer(record);
+        }
+        self.note_caller(record);
     }
 
-    /// The first half of a record: the day, and what had changed.
-    pub(crate) fn take_in(
-        &mut self,
-        day: Day,
-        now: Moment,
-        worker: &Worker,
-        changes: Option<&Changes>,
-    ) {
-        if self.day.is_none_or(|counted| is_another_day(day, counted)) {
-            self.day = Some(day);
-            self.refills = Streak::default();
-            self.workloads.clear();
+    /// The first part of a record: the day, and what had changed.
+    pub(crate) fn begin_call(&mut self, record: &Record) {
+        self.move_to(record.day);
+        self.max_tries = record.max_tries;
+        self.wiped = record.wiped || (self.wiped && record.changes.is_none());
+        let state = self.worker_mut(&record.worker, record.time);
+        state.check.clone_from(&record.check);
+        if let Some(check) = record.check.as_ref().filter(|check| check.passed) {
+            state.failed_repairs = 0;
+            self.passed_checks.insert(check.command.clone());
         }
-        self.holds.entry(worker.clone()).and_modify(|hold| hold.until = now);
-        // While the file is damaged, an ended hold is kept, so that its work is credited later.
-        let Some(changes) = changes else { return };
-        self.absorb(changes);
-        // A worker is still at its row when someone has only changed the words.
-        for hold in self.holds.values_mut() {
-            let reworded = changes.closed.iter().find(|closed| Some(closed.id) == hold.row);
-            hold.row = reworded.and_then(|closed| closed.into).or(hold.row);
+        if let Some(changes) = &record.changes {
+            self.version = record.version;
+            self.apply_changes(changes, record.time);
         }
-        self.holds.retain(|_, hold| {
-            hold.until > now && hold.row.is_none_or(|id| self.roster.open.contains_key(&id))
-        });
     }
 
-    fn absorb(&mut self, changes: &Changes) {
-        if changes.progress {
-            self.refills = Streak::default();
-            for handed in
-                changes.closed.iter().filter_map(|closed| self.roster.handed.get(&closed.id))
-            {
-                if let Some(workload) = self.workloads.get_mut(&handed.last_worker) {
-                    *workload = Workload { units: workload.units, ..Workload::default() };
-                }
+    pub(crate) fn apply_changes(&mut self, changes: &Changes, now: Timestamp) {
+        self.refill_unseen = false;
+        self.rows.apply(changes);
+        self.today.follow_rows(changes);
+        for id in changes.closed.iter().map(|row| &row.id).chain(&changes.reset) {
+            self.tries.remove(id);
+        }
+        let mut ticked_late = Vec::new();
+        for (worker, state) in &mut self.workers {
+            state.out.iter_mut().for_each(|unit| unit.see(changes));
+            let mut ticked = changes.closed.iter().filter(|row| row.how == CloseReason::Ticked);
+            if ticked.any(|row| Some(row.id) == state.last_row) {
+                ticked_late.push(worker.clone());
             }
         }
-        self.roster.apply(changes);
+        // A merge conflict hides a tick until after its unit has ended.
+        ticked_late.iter().for_each(|worker| self.lift_brakes(worker, now));
     }
 
-    /// The second half: what the call was answered.
+    /// The third part of a record: what the call was answered.
     pub(crate) fn note_answer(&mut self, record: &Record) {
-        self.last_call = Some((record.day, record.max_tries));
-        let workload = self.workloads.entry(record.worker.clone()).or_default();
-        let (hold, is_free) = match record.answer {
-            Given::Stop { brake } => return workload.stopped |= brake == Brake::MaxIdle,
-            Given::Wait => return,
-            Given::Row { id, free, until, .. } => {
-                self.roster.hand_out(id, record.day, &record.worker);
-                (Hold { row: Some(id), is_refill: false, until }, free)
+        let worker = &record.worker;
+        self.last_caller = Some(worker.clone());
+        let unit = Handout::of(record, self.rows.last_id);
+        if let Some(unit) = unit.as_ref().filter(|unit| unit.task != Task::Probe) {
+            let counts = self.today.of_mut(worker);
+            counts.units = counts.units.saturating_add(1);
+            self.today.count_row(unit.task, 1);
+            for state in self.workers.values_mut() {
+                state.last_row.take_if(|id| Some(*id) == unit.task.row());
             }
-            Given::Refill { until } => (Hold { row: None, is_refill: true, until }, false),
-            Given::Repair { until } => (Hold { row: None, is_refill: false, until }, false),
-        };
-        workload.units = workload.units.saturating_add(1);
-        workload.idle.extend(!is_free, record.time);
-        self.refills.extend(hold.row.is_none(), record.time);
-        self.holds.entry(record.worker.clone()).or_insert(hold).until = hold.until;
+            if matches!(unit.task, Task::Row { retry: None, .. }) {
+                self.resting_on = None;
+            }
+        }
+        let stop = if let RecordedAnswer::Stop(stop) = &record.answer { Some(stop) } else { None };
+        if let Some(brake @ (Brake::MaxIdle | Brake::SameRowLimit)) = stop.map(|stop| stop.brake())
+        {
+            let counts = self.today.of_mut(worker);
+            counts.stopped_by = counts.stopped_by.max(Some(brake));
+        }
+        let state = self.worker_mut(worker, record.time);
+        state.stops.extend(stop.map(|stop| stop.brake()));
+        state.last_call = record.time;
+        state.last_row = unit.as_ref().and_then(|unit| unit.task.row()).or(state.last_row);
+        state.out = unit;
     }
 
-    /// The other workers that hold a unit at `now`, each with the end of its lease.
+    /// The last part of a record: what only the program that writes it knows.
+    pub(crate) fn note_caller(&mut self, record: &Record) {
+        self.queue = record.queue.clone().or(self.queue.take());
+        match (&record.answer, self.workers.get_mut(&record.worker)) {
+            (RecordedAnswer::Resume, _) | (_, None) => {}
+            (RecordedAnswer::Exit { .. }, Some(state)) => state.has_runner = false,
+            (_, Some(state)) => state.has_runner = record.runner,
+        }
+    }
+
+    fn resume(&mut self) {
+        self.tries.clear();
+        self.today.resume();
+        self.resting_on = None;
+        for state in self.workers.values_mut() {
+            (state.failure, state.failed_repairs) = (None, 0);
+            state.newly_stuck.clear();
+            state.stops.clear();
+        }
+    }
+
+    /// Going back to the day before drops the later day's counts, which came from a wrong date.
+    fn move_to(&mut self, day: Day) {
+        if self.today.day == Some(day) {
+            return;
+        }
+        if self.earlier.day == Some(day) {
+            self.today = std::mem::take(&mut self.earlier);
+            return;
+        }
+        let oldest = self.today.day.map_or(day, |last| last.min(day)).plus(-WORKER_LIFETIME);
+        self.workers.retain(|_, state| state.last_call.day() >= oldest || state.out.is_some());
+        self.earlier = std::mem::replace(&mut self.today, DayCounts::new(day));
+    }
+
+    fn worker_mut(&mut self, worker: &Worker, now: Timestamp) -> &mut WorkerState {
+        self.workers.entry(worker.clone()).or_insert_with(|| WorkerState::new(now))
+    }
+
+    pub(crate) fn unit_of(&self, worker: &Worker) -> Option<&Handout> {
+        self.workers.get(worker)?.out.as_ref()
+    }
+
+    /// The other workers whose lease is running. A probe changes nothing, and is left out.
     pub(crate) fn others_at_work(
         &self,
         caller: &Worker,
-        now: Moment,
-    ) -> impl Iterator<Item = (&Worker, Option<RowId>, Moment)> {
-        let others =
-            self.holds.iter().filter(move |(worker, hold)| *worker != caller && hold.until > now);
-        others.map(|(worker, hold)| (worker, hold.row, hold.until))
+        now: Timestamp,
+    ) -> impl Iterator<Item = (&Worker, &Handout)> {
+        let units =
+            self.workers.iter().filter_map(|(name, state)| Some((name, state.out.as_ref()?)));
+        units.filter(move |(worker, unit)| {
+            *worker != caller && unit.task != Task::Probe && unit.lease_is_running(now)
+        })
     }
 
-    pub(crate) fn tries(&self, id: RowId) -> u32 {
-        self.roster.handed.get(&id).map_or(0, |handed| handed.tries)
+    /// The index of the row that a finished project rests on, while that row still waits.
+    pub(crate) fn resting_row(&self, queue: &Queue, ids: &[RowId]) -> Option<usize> {
+        index_of(ids, self.resting_on?).filter(|&index| outcome::waits(&queue.rows()[index]))
     }
 
-    /// Whether a row has had no try on `day`.
-    pub(crate) fn is_due_a_retry(&self, id: RowId, day: Day) -> bool {
-        self.roster.handed.get(&id).is_some_and(|handed| is_another_day(day, handed.last_day))
+    /// A check that has never passed is not enforced, since no agent broke it.
+    pub(crate) fn has_passed(&self, check: &Check) -> bool {
+        self.passed_checks.contains(&check.command)
     }
-
-    pub(crate) fn last_call(&self) -> Option<LastCall> {
-        let stopped = self.workloads.iter().find(|(_, workload)| workload.stopped);
-        let idle = stopped.map(|(worker, _)| worker.clone());
-        self.last_call.map(|(day, _)| LastCall { day, idle })
-    }
-}
-
-impl Streak {
-    fn extend(&mut self, counts: bool, now: Moment) {
-        self.count = self.count.saturating_add(counts.into());
-        self.last_unit = Some(now);
-    }
-}
-
-/// The day before is no new day, since callers may straddle midnight. A day further back is one,
-/// so that a single call with a wrong date far ahead does not freeze the counts until then.
-fn is_another_day(day: Day, last: Day) -> bool {
-    !matches!(day.days_after(last), -1 | 0)
 }

@@ -1,83 +1,167 @@
-//! Sets a queue beside the memory: which rows are which, who opened them, and whose tries are void.
+//! Sets a queue beside the memory: which row is which, who changed it, and whether it is damaged.
 
-use foldhash::HashMap;
+use std::collections::BTreeSet;
 
-use super::Memory;
-use super::compare::{Comparison, compare};
-use super::record::{Changes, Origin, RowId, Worker};
-use crate::queue::{Hindrance, Hindrances, Queue, State};
+use super::diff::{QueueDiff, compare};
+use super::record::{Changes, CloseReason, Origin};
+use super::{Damage, Exit, Handout, Memory, RowId, Task, Worker};
+use crate::calendar::Timestamp;
+use crate::queue::{BlockerKind, Queue, Row, State};
+
+/// So many rows must go without a tick before a queue counts as wiped.
+const FEWEST_LOST: usize = 3;
 
 /// What a call sees.
-#[derive(Default)]
-pub struct Sight {
-    /// `None` for a damaged file.
+#[derive(Debug, Default)]
+pub struct Observation {
+    /// `None` for a damaged or wiped file, which is compared with nothing.
     pub changes: Option<Changes>,
-    /// The id of each open row, or nothing for a damaged file.
+    /// The id of each open row, unless `changes` is `None`.
     pub ids: Vec<RowId>,
+    /// The rows that a wipe took. With `changes` too, the file has been taken as it stands.
+    pub lost: Vec<String>,
 }
 
 impl Memory {
-    pub(crate) fn observe(&self, queue: &Queue, caller: &Worker) -> Sight {
+    /// Takes in `queue` as the next call would, but ends no unit. Its stuck rows are blocked.
+    pub(crate) fn look_ahead(&mut self, queue: &mut Queue, now: Timestamp) -> Observation {
+        let seen = self.observe(queue, &self.last_caller.clone().unwrap_or_default(), None, now);
+        seen.changes.iter().for_each(|changes| self.apply_changes(changes, now));
+        self.block_stuck_rows(queue, &seen.ids, |_| false);
+        seen
+    }
+
+    /// `exit` is how the caller's unit ended, if it has. Rows whose held box an agent left there
+    /// are reopened in `queue`.
+    pub(crate) fn observe(
+        &self,
+        queue: &mut Queue,
+        caller: &Worker,
+        exit: Option<&Exit>,
+        now: Timestamp,
+    ) -> Observation {
         if queue.conflict().is_some() {
-            return Sight::default();
+            return Observation::default();
         }
-        let others =
-            self.holds.iter().filter(|(worker, _)| *worker != caller).map(|(_, hold)| hold);
-        let just_handed: Vec<_> =
-            self.holds.get(caller).into_iter().chain(others).filter_map(|hold| hold.row).collect();
-        let Comparison { mut changes, ids } = compare(&self.roster, queue, &just_handed);
+        let own = self.unit_of(caller).filter(|unit| unit.task != Task::Probe);
+        let others = self.others_at_work(caller, now).map(|(_, unit)| unit);
+        let out: Vec<_> = own.into_iter().chain(others).map(|unit| unit.task).collect();
+        let QueueDiff { mut changes, ids } = compare(&self.rows, queue, &out);
+        changes.during_unit = !out.is_empty();
 
-        let nothing = Hindrances::new();
-        let state = |index: usize| {
-            queue.reason(index, queue.day(), queue.rows()[index].sub_rows, &nothing).state()
-        };
-        let tried = self.tried(&ids);
-        let waiting = tried
-            .iter()
-            .filter(|(_, index)| matches!(state(**index), State::Blocked | State::Postponed));
-        changes.reset.extend(waiting.map(|(id, _)| id));
+        let lost = self.lost_rows(&changes, ids.len(), &out);
+        let repair_is_over = own.is_some_and(|unit| unit.task == Task::Repair(Damage::Wipe))
+            && exit.is_some_and(|exit| exit.status == 0 && !exit.interrupted);
+        if !lost.is_empty() && !repair_is_over {
+            return Observation { lost, ..Observation::default() };
+        }
 
-        // New rows are those with the highest ids, in the order of the file.
-        let new: Vec<usize> =
-            (0..ids.len()).filter(|&index| ids[index] > self.roster.last_id).collect();
-        let mut by_refill =
-            if self.holds.values().any(|hold| hold.is_refill) { new.len() } else { 0 };
-        for (id, &index) in just_handed.iter().filter_map(|id| tried.get_key_value(id)) {
-            let end = queue.end_of_sub_rows(index);
-            let ahead = &new[..new.partition_point(|&new| new < end)];
-            if ahead.iter().any(|&new| state(new) == State::Actionable) {
-                changes.reset.push(*id);
-                by_refill = by_refill.max(ahead.len());
+        changes.in_progress = self.reopen_rows_in_progress(queue, &ids, &out, own, exit);
+        self.note_states(&mut changes, queue, &ids, &out);
+        self.note_origins(&mut changes, queue, &ids, &out);
+        Observation { changes: Some(changes), ids, lost }
+    }
+
+    /// The rows that went without a tick, if they make the queue wiped.
+    fn lost_rows(&self, changes: &Changes, open: usize, out: &[Task]) -> Vec<String> {
+        let deleted = || changes.closed.iter().filter(|row| row.how == CloseReason::Deleted);
+        let not_out = deleted().filter(|row| !is_out(out, row.id));
+        let is_wiped = (changes.during_unit || self.wiped)
+            && 2 * open < self.rows.open.len()
+            && not_out.count() >= FEWEST_LOST;
+        if !is_wiped {
+            return Vec::new();
+        }
+        let mut lost: Vec<_> = deleted().collect();
+        lost.sort_by_key(|row| row.id);
+        lost.into_iter().map(|row| row.text.clone()).collect()
+    }
+
+    /// To an agent `[-]` means "under way". Gives the rows that stay open after their unit ends.
+    fn reopen_rows_in_progress(
+        &self,
+        queue: &mut Queue,
+        ids: &[RowId],
+        out: &[Task],
+        own: Option<&Handout>,
+        exit: Option<&Exit>,
+    ) -> Vec<RowId> {
+        let own_row = own.and_then(|unit| unit.task.row());
+        let (mut indexes, mut lasting) = (Vec::new(), Vec::new());
+        for (index, (row, &id)) in queue.rows().iter().zip(ids).enumerate() {
+            if !has_held_box(row) {
+                continue;
+            }
+            let ending = exit.filter(|_| own_row == Some(id));
+            // A person who presses Ctrl-C and then writes `[-]` means it.
+            if self.rows.in_progress.contains(&id) || ending.is_some_and(|exit| !exit.is_signal()) {
+                lasting.push(id);
+                indexes.push(index);
+            } else if ending.is_none() && is_out(out, id) {
+                indexes.push(index);
             }
         }
-        changes.opened.iter_mut().take(by_refill).for_each(|opened| opened.origin = Origin::Refill);
-        changes.reset.sort();
-        changes.reset.dedup();
-        Sight { changes: Some(changes), ids }
-    }
-
-    /// The index of each row among `ids` that has tries.
-    fn tried(&self, ids: &[RowId]) -> HashMap<RowId, usize> {
-        ids.iter().copied().zip(0..).filter(|&(id, _)| self.tries(id) > 0).collect()
-    }
-
-    /// The rows among `ids` that have had `max_tries` or more.
-    pub(crate) fn stuck(&self, ids: &[RowId], max_tries: u32) -> Hindrances {
-        let tries = self.tried(ids).into_iter().map(|(id, index)| (index, self.tries(id)));
-        tries
-            .filter(|&(_, tries)| tries >= max_tries)
-            .map(|(index, tries)| (index, Hindrance::Stuck(tries)))
-            .collect()
-    }
-
-    /// How the loop's next call would find `queue`, and the rows that are stuck by its last limit.
-    pub(crate) fn look_ahead(&mut self, queue: &Queue) -> (Sight, Hindrances) {
-        let sight = self.observe(queue, &Worker::default());
-        if let Some(changes) = &sight.changes {
-            self.absorb(changes);
+        if !indexes.is_empty() {
+            queue.reopen(&indexes);
         }
-        let stuck =
-            self.stuck(&sight.ids, self.last_call.map_or(u32::MAX, |(_, max_tries)| max_tries));
-        (sight, stuck)
+        lasting
     }
+
+    fn note_states(&self, changes: &mut Changes, queue: &Queue, ids: &[RowId], out: &[Task]) {
+        let mut set_aside = Vec::new();
+        for (row, &id) in queue.rows().iter().zip(ids) {
+            let state = row.state();
+            if state == State::Blocked || row.is_set_aside() {
+                set_aside.push(id);
+            }
+            let waits = matches!(state, State::Blocked | State::Postponed | State::Held);
+            if waits && self.tries.contains_key(&id) {
+                changes.reset.push(id);
+            }
+        }
+        let set_aside = BTreeSet::from_iter(set_aside);
+        changes.set_aside = set_aside.difference(&self.rows.set_aside).copied().collect();
+        changes.freed = self.rows.set_aside.difference(&set_aside).copied().collect();
+        // A version 1 record does not say which rows were set aside already.
+        let is_new = |id: &RowId| self.version > 1 || *id > self.rows.last_id || is_out(out, *id);
+        if changes.during_unit {
+            changes.marked = changes.set_aside.iter().copied().filter(is_new).collect();
+        }
+    }
+
+    /// New rows are a refill's if one was out, or if a try put work ahead of its own row.
+    fn note_origins(&self, changes: &mut Changes, queue: &Queue, ids: &[RowId], out: &[Task]) {
+        let new: Vec<_> = (0..ids.len()).filter(|&index| ids[index] > self.rows.last_id).collect();
+        let mut credit = |is_planned: &dyn Fn(usize) -> bool| {
+            let rows = changes.opened.iter_mut().zip(&new).filter(|(_, index)| is_planned(**index));
+            rows.for_each(|(row, _)| row.origin = Origin::Refill);
+        };
+        if self.refill_unseen || out.iter().any(|task| matches!(task, Task::Refill { .. })) {
+            credit(&|_| true);
+        }
+        for index in out.iter().filter_map(|task| index_of(ids, task.row()?)) {
+            let is_ahead = queue.goes_before(index);
+            let is_work = |&new: &usize| is_ahead(new) && queue.rows()[new].blocker().is_none();
+            if queue.generator() == Some(index) {
+                credit(&|_| true);
+            } else if new.iter().any(is_work) {
+                credit(&is_ahead);
+            }
+        }
+    }
+}
+
+pub fn index_of(ids: &[RowId], id: RowId) -> Option<usize> {
+    ids.iter().position(|&other| other == id)
+}
+
+fn is_out(out: &[Task], id: RowId) -> bool {
+    out.iter().any(|task| task.row() == Some(id))
+}
+
+fn has_held_box(row: &Row) -> bool {
+    row.blockers.iter().any(|blocker| {
+        blocker.line == row.line
+            && matches!(blocker.kind, BlockerKind::HeldBox | BlockerKind::OptionalBox)
+    })
 }

@@ -1,29 +1,28 @@
 //! A queue: its open rows, and the state of each on a day.
 
-mod fault;
-mod identity;
+mod blocker;
+mod counts;
 mod inherit;
+mod insertion_point;
 mod markdown;
 mod markers;
-mod obstacle;
-mod room;
+mod order;
+mod question;
 mod row;
-mod state;
-mod tally;
 mod warning;
 
 use std::borrow::Cow;
 
 use anyhow::Result;
 
-pub use fault::Fault;
+pub use blocker::{Blocker, BlockerKind};
+pub use counts::Counts;
+pub use insertion_point::InsertionPoint;
 pub use markdown::Conflict;
-pub(crate) use room::Room;
-pub use row::{Kind, Row};
-pub use state::{Hindrance, Hindrances, Reason, State};
-pub use tally::Tally;
-pub(crate) use warning::Concern;
-pub use warning::Warning;
+pub(crate) use markers::{Flaw, Meant};
+pub(crate) use order::Turn;
+pub use row::{Kind, Language, Row, State};
+pub use warning::{Warning, WarningKind};
 
 use markdown::{Document, Role};
 use markers::Scanner;
@@ -32,11 +31,12 @@ use crate::calendar::Day;
 use crate::source::Text;
 
 /// A queue as seen from one day, which settles the year of each date that has none.
+#[derive(Debug)]
 pub struct Queue<'a> {
     document: Document<'a>,
     day: Day,
     rows: Vec<Row<'a>>,
-    faults: Vec<Fault>,
+    unreadable: Vec<Blocker>,
     generator: Option<usize>,
 }
 
@@ -47,14 +47,14 @@ impl<'a> Queue<'a> {
     /// Only for lists nested some 200 deep.
     pub fn read(text: &'a Text, day: Day) -> Result<Self> {
         let mut document = markdown::read(text.as_str())?;
-        let inherit::OpenRows { rows, faults, warnings } = inherit::open_rows(&document, day);
+        let inherit::OpenRows { rows, unreadable, warnings } = inherit::open_rows(&document, day);
         document.warnings.extend(warnings);
         if rows.is_empty() && !document.nodes.iter().any(markdown::Node::is_ticked) {
-            document.warnings.push(Warning { line: 1, concern: Concern::NoRows });
+            document.warnings.push(Warning { line: 1, kind: WarningKind::NoRows });
         }
         document.warnings.sort_by_key(|warning| warning.line);
         let generator = rows.iter().position(|row| row.marked_generator);
-        Ok(Self { document, day, rows, faults, generator })
+        Ok(Self { document, day, rows, unreadable, generator })
     }
 
     /// The day it is seen from.
@@ -78,8 +78,8 @@ impl<'a> Queue<'a> {
     }
 
     /// Each line that makes a row unreadable.
-    pub fn faults(&self) -> &[Fault] {
-        &self.faults
+    pub fn unreadable(&self) -> &[Blocker] {
+        &self.unreadable
     }
 
     /// The index of the first open row that is marked as the generator.
@@ -103,7 +103,7 @@ impl<'a> Queue<'a> {
     pub(crate) fn ticked_generator(&self) -> Option<u32> {
         let mut scanner = self.scanner();
         let is_marked = |marker: &markers::Marker| marker.says.generator;
-        self.ticked()
+        self.ticked_nodes()
             .rfind(|node| scanner.scan(&self.document.text(node), true).iter().any(is_marked))
             .map(|node| node.line)
     }
@@ -130,6 +130,66 @@ impl<'a> Queue<'a> {
         let mut context: Vec<_> = above.filter(|text| !text.is_empty()).collect();
         context.reverse();
         context
+    }
+
+    /// How many rows are in each state.
+    pub fn counts(&self) -> Counts {
+        let mut counts = Counts::default();
+        self.rows.iter().for_each(|row| counts[row.state()] += 1);
+        let postponed = self.rows.iter().filter(|row| row.state() == State::Postponed);
+        counts.next = postponed.filter_map(|row| row.date).min();
+        counts
+    }
+
+    pub(crate) fn identity(&self, index: usize) -> &str {
+        &self.rows[index].identity
+    }
+
+    fn ticked_nodes(&self) -> impl DoubleEndedIterator<Item = &markdown::Node> {
+        self.document.nodes.iter().filter(|node| node.is_ticked())
+    }
+
+    pub(crate) fn ticked(&self) -> impl Iterator<Item = (u32, Cow<'_, str>)> {
+        let mut scanner = self.scanner();
+        self.ticked_nodes()
+            .map(move |node| (node.line, inherit::identity(self.document.text(node), &mut scanner)))
+    }
+
+    pub(crate) fn parent_details(&self, row: &Row) -> Vec<(String, String)> {
+        let nodes = &self.document.nodes;
+        let parents = std::iter::successors(nodes[row.node as usize].parent, |&index| {
+            nodes[index as usize].parent
+        });
+        let items = parents.filter(|&index| nodes[index as usize].role != Role::Heading);
+        let details = items.map(|index| {
+            (self.document.text(&nodes[index as usize]).into_owned(), self.document.details(index))
+        });
+        let mut details: Vec<_> = details.filter(|(_, details)| !details.is_empty()).collect();
+        details.reverse();
+        details
+    }
+
+    pub(crate) fn has_text_but_no_rows(&self) -> bool {
+        self.warnings().iter().any(|warning| warning.kind == WarningKind::NoRows)
+            && !self.document.source.trim().is_empty()
+    }
+
+    pub(crate) fn block(&mut self, index: usize, kind: BlockerKind) {
+        let row = &mut self.rows[index];
+        if matches!(row.state(), State::Actionable | State::Stuck) {
+            row.deciding = Some(Blocker { kind, line: row.line });
+        }
+    }
+
+    pub(crate) fn reopen(&mut self, indexes: &[usize]) {
+        for &index in indexes {
+            if let Role::Row { checkbox, .. } =
+                &mut self.document.nodes[self.rows[index].node as usize].role
+            {
+                *checkbox = markdown::Checkbox::InProgress;
+            }
+        }
+        self.rows = inherit::open_rows(&self.document, self.day).rows;
     }
 
     fn scanner(&self) -> Scanner<'_> {

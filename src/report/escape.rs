@@ -9,10 +9,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         (c.is_control() && c != '\t')
             || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    // Each of those starts with one of these bytes, and a test without branches is quick.
-    let may_be_unsafe =
-        text.bytes().fold(false, |any, byte| any | matches!(byte, ..0x20 | 0x7f | 0xc2 | 0xe2));
-    if !may_be_unsafe {
+    if !text.contains(is_unsafe) {
         return text.into();
     }
     let mut shown = String::with_capacity(text.len());
@@ -33,6 +30,12 @@ pub fn cell(text: &str) -> Cow<'_, str> {
 /// One word of any POSIX shell.
 pub fn shell(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
+}
+
+/// One word of a command line in a systemd unit.
+pub fn systemd(text: &str) -> String {
+    let quoted = text.replace('\\', r"\\").replace('"', r#"\""#);
+    format!("\"{}\"", quoted.replace('%', "%%").replace('$', "$$"))
 }
 
 /// The message of a GitHub workflow command.

@@ -10,7 +10,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     for morning in report.mornings {
         for finding in &morning.findings {
             let (code, line, day) = (finding.code, finding.line.unwrap_or(1), morning.day);
-            let message = github_message(&format!("{} Fix: {}", finding.message, finding.fix));
+            let message = github_message(&format!("{finding} Fix: {}", finding.fix));
             writeln!(out, "::error file={file},line={line},title={code} on {day}::{message}")?;
         }
     }

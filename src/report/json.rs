@@ -1,16 +1,14 @@
 //! The forecast as JSON.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 
-use foldhash::HashMap;
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
 use super::{Report, json_line};
 use crate::calendar::Day;
 use crate::forecast::Finding;
-use crate::queue::{Kind, State, Warning};
+use crate::queue::{Kind, State};
 
 #[derive(Serialize)]
 struct Forecast<'a> {
@@ -18,7 +16,7 @@ struct Forecast<'a> {
     mornings: Vec<Morning<'a>>,
     #[serde(serialize_with = "rows")]
     rows: &'a Report<'a>,
-    warnings: Vec<Note<'a>>,
+    warnings: Vec<Warning>,
 }
 
 #[derive(Serialize)]
@@ -40,57 +38,54 @@ struct Row<'a> {
     lineno: u32,
     state: State,
     kind: Kind,
-    date: Option<&'a str>,
+    date: Option<Day>,
     text: &'a str,
     reason: &'a str,
 }
 
 #[derive(Serialize)]
-struct Note<'a> {
+struct Warning {
     lineno: u32,
-    #[serde(serialize_with = "printed")]
-    message: &'a Warning,
+    message: String,
 }
 
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let mornings = report.mornings.iter().map(|morning| Morning {
         date: morning.day,
-        open: morning.tally.open(),
-        actionable: morning.tally[State::Actionable],
-        blocked: morning.tally[State::Blocked],
-        postponed: morning.tally[State::Postponed],
-        held: morning.tally[State::Held],
-        unreadable: morning.tally[State::Unreadable],
-        stuck: morning.tally[State::Stuck],
-        next_date: morning.tally.next,
+        open: morning.counts.open(),
+        actionable: morning.counts[State::Actionable],
+        blocked: morning.counts[State::Blocked],
+        postponed: morning.counts[State::Postponed],
+        held: morning.counts[State::Held],
+        unreadable: morning.counts[State::Unreadable],
+        stuck: morning.counts[State::Stuck],
+        next_date: morning.counts.next,
         findings: &morning.findings,
     });
+    let warnings = report.queue.warnings().iter();
     let warnings =
-        report.queue.warnings().iter().map(|message| Note { lineno: message.line, message });
+        warnings.map(|it| Warning { lineno: it.line, message: it.to_string() }).collect();
     json_line(
         out,
-        &Forecast {
-            file: report.file,
-            mornings: mornings.collect(),
-            rows: report,
-            warnings: warnings.collect(),
-        },
+        &Forecast { file: report.file, mornings: mornings.collect(), rows: report, warnings },
     )
 }
 
-/// Written as they are judged, since there may be very many. Most share their date and reason.
+/// Written one by one, since there may be very many.
 fn rows<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Error> {
     let mut list = serializer.serialize_seq(None)?;
-    let mut words = HashMap::default();
-    for (row, reason) in report.queue.standings(report.stuck) {
-        let in_words = || (row.date.map(|date| date.to_string()), reason.to_string());
-        let (date, why) = words.entry((row.date, reason.ground)).or_insert_with(in_words);
-        let (lineno, state, kind, date) = (row.line, reason.state(), row.kind, date.as_deref());
-        list.serialize_element(&Row { lineno, state, kind, date, text: &row.text, reason: why })?;
+    let mut reason = String::new();
+    for (index, row) in report.queue.rows().iter().enumerate() {
+        report.write_reason(&mut reason, index);
+        let (lineno, state, kind, date) = (row.line, row.state(), row.kind, row.date);
+        list.serialize_element(&Row {
+            lineno,
+            state,
+            kind,
+            date,
+            text: &row.text,
+            reason: &reason,
+        })?;
     }
     list.end()
-}
-
-fn printed<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(value)
 }

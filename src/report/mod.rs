@@ -1,28 +1,73 @@
-//! One renderer to a format. Each takes plain data and writes it.
+//! All wording, and one renderer to a format. Each takes plain data and writes it.
 
+pub mod alert;
+pub mod answer;
 pub mod audit;
 pub mod brief;
 pub mod escape;
+mod finding;
 pub mod github;
 pub mod json;
+mod layout;
+mod ledger;
+pub mod progress;
+mod prompt;
+pub mod reason;
 pub mod replay;
 pub mod rows;
+pub mod status;
 pub mod text;
-pub mod unit;
+mod why;
+pub mod words;
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::forecast::Morning;
-use crate::queue::{Hindrances, Queue};
+pub use answer::{AnswerText, Wording};
+pub use prompt::Prompt;
+
+use crate::calendar::Timestamp;
+use crate::forecast::workers::Activity;
+use crate::forecast::{Health, Morning};
+use crate::queue::{Queue, Warning};
 
 /// A forecast, with what its renderers need beside it.
 pub struct Report<'a> {
     pub file: &'a str,
     pub queue: &'a Queue<'a>,
-    pub stuck: &'a Hindrances,
     pub mornings: &'a [Morning],
+    pub health: Option<&'a Health>,
+    pub now: Timestamp,
+}
+
+impl Report<'_> {
+    /// Why the row at `index` is in its state, or that a worker has it.
+    fn write_reason(&self, out: &mut String, index: usize) {
+        use std::fmt::Write;
+        let workers = self.health.map_or(&[][..], |health| &health.workers);
+        let holder = workers.iter().find(
+            |status| matches!(status.activity, Activity::Working(_, Some(row)) if row == index),
+        );
+        out.clear();
+        let _ = match holder {
+            Some(status) => write!(out, "out now with {}", status.worker),
+            None => write!(out, "{}", reason::reason(self.queue, index)),
+        };
+    }
+}
+
+/// The warnings of a queue, and of a journal with `skipped` lines.
+pub fn warnings<'a>(
+    file: &str,
+    of_queue: impl IntoIterator<Item = &'a Warning>,
+    skipped: usize,
+) -> Vec<String> {
+    let of_journal = (skipped > 0)
+        .then(|| format!("passed over lines of the journal that are no record: {skipped}"));
+    let of_queue =
+        of_queue.into_iter().map(|warning| format!("{file}:{}: {warning}", warning.line));
+    of_journal.into_iter().chain(of_queue).collect()
 }
 
 /// Writes `value` as one line of JSON.

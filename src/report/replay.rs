@@ -1,39 +1,61 @@
 //! A replay, for people and as JSON.
 
+use std::fmt;
 use std::io::{self, Write};
 
+use serde::Serialize;
 use tabwriter::TabWriter;
 
 use super::json_line;
-use crate::evidence::replay::{Replay, Totals};
+use super::words::count;
+use crate::calendar::Day;
+use crate::evidence::replay::{Note, PastMorning, Replay};
+use crate::forecast::Finding;
 
 const LIMITS: &str = "A day with nothing closed may have been a holiday, or its work was never committed.\n\
                       Only committed versions are seen, and a warning is no proof that the day was lost.";
+
+#[derive(Serialize)]
+struct Totals {
+    mornings: usize,
+    warned: usize,
+    idle: usize,
+    idle_and_warned: usize,
+}
+
+fn totals(replay: &Replay) -> Totals {
+    let is_warned = |morning: &&PastMorning| morning.findings().next().is_some();
+    let idle = || replay.mornings.iter().filter(|morning| morning.closed == 0);
+    Totals {
+        mornings: replay.mornings.len(),
+        warned: replay.mornings.iter().filter(is_warned).count(),
+        idle: idle().count(),
+        idle_and_warned: idle().filter(is_warned).count(),
+    }
+}
 
 pub fn text(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
     let mut table = TabWriter::new(&mut *out);
     writeln!(table, "morning\topen\tactionable\twarned at 23:00\tclosed that day")?;
     for morning in &replay.mornings {
-        let [open, actionable] = [morning.open, morning.actionable]
-            .map(|count| count.map_or("?".to_owned(), |n| n.to_string()));
-        let mut codes: Vec<_> =
-            morning.findings.iter().map(|finding| finding.code.to_string()).collect();
+        let counts = morning
+            .counts
+            .map_or("?\t?".to_owned(), |(open, actionable)| format!("{open}\t{actionable}"));
+        let mut codes: Vec<_> = morning.findings().map(|finding| finding.code).collect();
         codes.dedup();
+        let codes: Vec<_> = codes.iter().map(ToString::to_string).collect();
         let codes = if codes.is_empty() { "-".to_owned() } else { codes.join(" ") };
         let idle = if morning.closed == 0 { "  idle" } else { "" };
-        writeln!(
-            table,
-            "{}\t{open}\t{actionable}\t{codes}\t{}{idle}",
-            morning.date, morning.closed
-        )?;
+        writeln!(table, "{}\t{counts}\t{codes}\t{}{idle}", morning.date, morning.closed)?;
     }
     table.flush()?;
-    let Totals { mornings, warned, idle, idle_and_warned } = replay.totals;
+    let Totals { mornings, warned, idle, idle_and_warned } = totals(replay);
     if mornings == 0 {
-        return writeln!(
-            out,
-            "\nNo morning to replay: the file's versions do not reach across a night."
-        );
+        let cause = match replay.notes.iter().any(|note| matches!(note, Note::Merged { .. })) {
+            true => "the file's versions came by a merge, and the warning says how to see them",
+            false => "the file's versions do not reach across a night",
+        };
+        return writeln!(out, "\nNo morning to replay: {cause}.");
     }
     writeln!(
         out,
@@ -42,12 +64,63 @@ pub fn text(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
 }
 
 pub fn json(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
-    json_line(out, &WithLimits { replay, limits: LIMITS })
+    #[derive(Serialize)]
+    struct Json<'a> {
+        mornings: Vec<Morning<'a>>,
+        totals: Totals,
+        shallow: bool,
+        notes: Vec<String>,
+        limits: &'a str,
+    }
+    #[derive(Serialize)]
+    struct Morning<'a> {
+        date: Day,
+        open: Option<usize>,
+        actionable: Option<usize>,
+        findings: Vec<&'a Finding>,
+        closed: usize,
+    }
+    let mornings = replay.mornings.iter().map(|morning| {
+        let (open, actionable) = morning.counts.unzip();
+        Morning {
+            date: morning.date,
+            open,
+            actionable,
+            findings: morning.findings().collect(),
+            closed: morning.closed,
+        }
+    });
+    let shallow = replay.notes.iter().any(|note| matches!(note, Note::Shallow));
+    let notes = replay.notes.iter().map(Note::to_string).collect();
+    json_line(
+        out,
+        &Json {
+            mornings: mornings.collect(),
+            totals: totals(replay),
+            shallow,
+            notes,
+            limits: LIMITS,
+        },
+    )
 }
 
-#[derive(serde::Serialize)]
-struct WithLimits<'a> {
-    #[serde(flatten)]
-    replay: &'a Replay,
-    limits: &'a str,
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Shallow => f.write_str(
+                "the clone is shallow, so older mornings are missing; \"git fetch --unshallow\" brings them",
+            ),
+            Self::Deleted => f.write_str("it has since been deleted, so the replay ends with its last version"),
+            Self::Renamed(name) => write!(f, "it has been renamed to {name}, and the replay follows it"),
+            Self::WrongTimes(times) => write!(f, "commit times are impossible or out of order: {times} moved to a neighbour's"),
+            Self::Merged { versions, tip } => write!(
+                f,
+                "{} came by a merge, and count on its day; to see a branch's own nights, replay a checkout of it, \
+                 as made by \"git worktree add --detach ../branch {tip:.12}\"",
+                count(*versions, "version")
+            ),
+            Self::LongPause { from, to } => write!(f, "it stood unchanged for over a year, so the mornings from {from} to {to} are left out"),
+            Self::PassedOver { commit, day, cause } => write!(f, "commit {commit:.8} of {day} is passed over: {cause}"),
+        }
+    }
 }

@@ -2,46 +2,58 @@
 
 use std::io::{self, Write};
 
-use foldhash::HashMap;
-use tabwriter::TabWriter;
-
 use super::Report;
 use super::escape::cell;
 
-/// Most rows share their middle columns with many others, so each such set is laid out once.
-pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    let mut table = TabWriter::new(Vec::new());
-    writeln!(table, "state\tkind\tdate\treason\t")?;
-    let mut places = HashMap::default();
-    let mut place_of_row = Vec::new();
-    for (row, reason) in report.queue.standings(report.stuck) {
-        let fresh = places.len() + 1;
-        let place = *places.entry((reason.ground, row.kind, row.date)).or_insert(fresh);
-        if place == fresh {
-            let date = row.date.map_or_else(|| "-".to_owned(), |date| date.to_string());
-            writeln!(
-                table,
-                "{}\t{}\t{date}\t{}\t",
-                reason.state(),
-                row.kind,
-                cell(&reason.to_string())
-            )?;
-        }
-        place_of_row.push(place);
-    }
-    let table = table.into_inner().map_err(|error| error.error().kind())?;
-    let middles: Vec<_> = table.split(|&byte| byte == b'\n').collect();
+/// A longer reason goes on a line of its own, below its row, and widens no other line.
+const WIDEST_REASON: usize = 40;
+const SPACES: &str = "                                          ";
 
+pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+    let titles = ["line", "state", "kind", "date", "reason"];
+    let mut widths = titles.map(str::len);
+    let mut cells: [String; 5] = Default::default();
+    let mut long_reason = String::new();
     let rows = report.queue.rows();
-    let margin = " ".repeat(rows.last().map_or(0, |row| row.line.to_string().len()).max(4) + 2);
-    let mut line = |number: &str, middle: &[u8], text: &str| {
-        let parts =
-            [number.as_bytes(), &margin.as_bytes()[number.len()..], middle, text.as_bytes(), b"\n"];
-        parts.iter().try_for_each(|part| out.write_all(part))
+    for index in 0..rows.len() {
+        fill(&mut cells, &mut long_reason, report, index);
+        widths.iter_mut().zip(&cells).for_each(|(width, cell)| *width = cell.len().max(*width));
+    }
+    let line = |out: &mut dyn Write, cells: [&str; 5], text: &str| {
+        for (cell, width) in cells.iter().zip(widths) {
+            out.write_all(cell.as_bytes())?;
+            out.write_all(&SPACES.as_bytes()[..width + 2 - cell.len()])?;
+        }
+        writeln!(out, "{text}")
     };
-    line("line", middles[0], "text")?;
-    let mut digits = itoa::Buffer::new();
-    rows.iter().zip(place_of_row).try_for_each(|(row, place)| {
-        line(digits.format(row.line), middles[place], &cell(&row.text))
-    })
+    line(out, titles, "text")?;
+    for (index, row) in rows.iter().enumerate() {
+        fill(&mut cells, &mut long_reason, report, index);
+        line(out, cells.each_ref().map(String::as_str), &cell(&row.text))?;
+        if !long_reason.is_empty() {
+            writeln!(out, "{}{}", &SPACES[..widths[0] + 2], cell(&long_reason))?;
+        }
+    }
+    Ok(())
+}
+
+/// Writes the cells of the row at `index`, which are all ASCII.
+fn fill(cells: &mut [String; 5], long_reason: &mut String, report: &Report, index: usize) {
+    use std::fmt::Write;
+    let row = &report.queue.rows()[index];
+    cells.iter_mut().chain([&mut *long_reason]).for_each(String::clear);
+    let [line, state, kind, date, reason] = cells;
+    let _ = (
+        write!(line, "{}", row.line),
+        write!(state, "{}", row.state()),
+        write!(kind, "{}", row.kind),
+    );
+    let _ = match row.date {
+        Some(day) => write!(date, "{day}"),
+        None => write!(date, "-"),
+    };
+    report.write_reason(reason, index);
+    if reason.len() > WIDEST_REASON || !reason.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        *long_reason = std::mem::replace(reason, "see below".to_owned());
+    }
 }

@@ -8,18 +8,18 @@ use crate::forecast::Morning;
 use crate::queue::State::{Actionable, Blocked, Postponed};
 
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
-    for Morning { day, tally, findings } in report.mornings {
-        write!(out, "{day}  open {} / actionable {}  ", tally.open(), tally[Actionable])?;
-        write!(out, "(blocked {}, postponed {}, ", tally[Blocked], tally[Postponed])?;
-        for (state, count) in tally.rarer_states() {
+    for Morning { day, counts, findings } in report.mornings {
+        write!(out, "{day}  open {} / actionable {}  ", counts.open(), counts[Actionable])?;
+        write!(out, "(blocked {}, postponed {}, ", counts[Blocked], counts[Postponed])?;
+        for (state, count) in counts.rarer_states() {
             write!(out, "{state} {count}, ")?;
         }
-        match tally.next {
+        match counts.next {
             Some(next) => writeln!(out, "next {next})")?,
             None => writeln!(out, "next -)")?,
         }
         for finding in findings {
-            writeln!(out, "  {}  {}", finding.code, visible(&finding.message))?;
+            writeln!(out, "  {}  {}", finding.code, visible(&finding.to_string()))?;
         }
     }
     Ok(())

@@ -45,11 +45,16 @@ fn a_row_comes_with_its_details_context_and_prompt() {
     project.refill("").is(0, &format!("action : unit\nkind   : routine\nwhy    : first actionable row\nrow    : {row}\ndetail : {details}\n"));
     let prompt = format!(
         "Your task is the row on line 10 of the queue, QUEUE.md:\n\n{row}\n\nIts details:\n{details}\n\nIt stands under: Shop queue > Rows\n\n\
+         First read the top of the queue, and the text around the row, for the goal and the standing rules.\n\n\
+         These rows above it are still open, and were passed over:\n\
+         - line 8 (postponed to 2026-09-16): Count the returns on shelf A\n\
+         - line 9 (blocked: marked as waiting): (wait) Sign the courier's new contract\n\n\
+         If this row needs one of them first, do nothing but date it tomorrow: add (not before 2026-09-15) to it.\n\n\
          Do this one row. When it is done, tick its box on line 10 (make it [x]) and commit. \
          If only a person can take it further, add (wait: the reason) to the row and leave it open."
     );
     let wanted = json!({"action": "unit", "kind": "routine", "row": row, "refill": false, "lineno": 10, "why": "first actionable row",
-        "repair": false, "details": details, "context": ["Shop queue", "Rows"], "prompt": prompt});
+        "repair": false, "probe": false, "details": details, "context": ["Shop queue", "Rows"], "prompt": prompt});
     assert_eq!(project.refill("--format json").json(), wanted);
 }
 
@@ -58,10 +63,10 @@ fn a_stop_has_nulls_in_json_and_empty_values_in_sh() {
     let project = Project::new("- [x] a");
     let why = "refill handed out 0 times and the queue still has nothing - a human has to look";
     let wanted = json!({"action": "stop", "kind": null, "row": null, "refill": false, "lineno": null, "why": why,
-        "repair": false, "details": "", "context": [], "prompt": null});
+        "repair": false, "probe": false, "details": "", "context": [], "prompt": null});
     assert_eq!(project.refill("--json --same-row-limit 0").json(), wanted);
     let sh = format!(
-        "UNIT_ACTION='stop'\nUNIT_KIND=''\nUNIT_ROW=''\nUNIT_PROMPT=''\nUNIT_LINENO=''\nUNIT_WHY='{why}'\nUNIT_REFILL='0'\n"
+        "UNIT_ACTION='stop'\nUNIT_KIND=''\nUNIT_ROW=''\nUNIT_PROMPT=''\nUNIT_LINENO=''\nUNIT_WHY='{why}'\nUNIT_REFILL='0'\nUNIT_PROBE='0'\n"
     );
     project.refill("--format sh --same-row-limit 0").is(3, &sh);
 }
@@ -76,7 +81,7 @@ fn a_marked_generator_goes_last_and_is_a_refill() {
         0,
         &format!("action : unit  (refill)\nkind   : routine\nwhy    : {why}\nrow    : plan\n"),
     );
-    assert!(project.refill("--format sh").out.ends_with("UNIT_REFILL='1'\n"));
+    assert!(project.refill("--format sh").out.contains("UNIT_REFILL='1'\n"));
     assert_eq!(project.refill("--same-row 3").code, 3);
     project.edit("plan", "(wait) plan");
     assert_eq!(project.refill("--json").json()["row"], ORDER);
@@ -93,36 +98,18 @@ fn a_damaged_file_is_repaired_before_anything_else() {
 }
 
 #[test]
-fn each_prompt_has_the_orders_that_its_unit_needs() {
-    let stays_last = "they go above it, and it stays open";
-    assert!(prompt("- [ ] a\n- [-] b").contains(stays_last));
-    assert!(!prompt("- [ ] a\n- [ ] b").contains(stays_last));
-    let generator = prompt("# Q\n- [ ] (generator) plan");
-    assert!(
-        generator.contains("do not tick it") && generator.contains("Put the new rows above line 2")
-    );
-    let refill = prompt("- [ ] (routine 09-31) a");
-    assert!(
-        refill.contains(ORDER)
-            && refill.contains("\"- [ ] (kind) what to do\"")
-            && refill.contains("Replace \"(routine 09-31)\" on line 1")
-    );
-
-    let project = Project::new("- [ ] a");
-    let next = |flags| project.call(flags)["prompt"].as_str().unwrap().to_owned();
-    assert!(!next("").contains("This is try"));
-    assert!(next("").contains("This is try 2 (of 3 before"));
-    assert!(next("").contains("This is try 3 (of 3 before"));
-    assert!(next("--today 2026-09-16").contains("This is try 4 (today's only one)"));
-}
-
-#[test]
 fn the_users_own_refill_order_replaces_ours() {
     let project = Project::new("- [x] a");
     project.write("order.txt", "\u{feff}行を三つ足す。\r\nコミットする。\r\n");
     assert_eq!(
         project.refill("--json --refill-text order.txt").json()["row"],
         "行を三つ足す。\nコミットする。"
+    );
+    assert!(
+        project.refill("--json --refill-text order.txt").json()["prompt"]
+            .as_str()
+            .unwrap()
+            .contains("行を三つ足す。")
     );
     project.write("empty.txt", "\n");
     project.refill("--refill-text empty.txt").is_refused(&["empty.txt", "empty"]);
@@ -192,4 +179,26 @@ fn every_failure_of_a_hook_exits_1() {
         let run = project.run(&format!("refill-loop {line}"));
         assert!(run.code == 1 && run.out.is_empty() && !run.err.is_empty(), "{line}: {run:?}");
     }
+}
+
+#[test]
+fn a_hook_lets_the_turn_end_while_its_host_lists_background_tasks() {
+    let project = Project::new("- [ ] a");
+    let fire = |event: &str| {
+        let mut hook = assert_cmd::Command::from_std(project.command("refill-loop"));
+        hook.args(["QUEUE.md", "--state", "state", "--format", "hook"])
+            .write_stdin(event)
+            .assert()
+            .success()
+    };
+    fire(r#"{"session_id": "s", "background_tasks": [{"id": "b1"}]}"#).stdout("");
+    assert!(!project.path("state").exists());
+    for event in [r#"{"background_tasks": []}"#, "{}", "no JSON"] {
+        fire(event).stdout(predicates::str::contains("block"));
+    }
+
+    let mut silent = project.command("refill-loop");
+    silent.args(["QUEUE.md", "--state", "state", "--format", "hook"]);
+    let (reader, _never_written) = std::io::pipe().unwrap();
+    assert!(crate::support::Run::of(silent.stdin(reader)).out.contains("block"));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Project;
+use crate::support::{Project, Run};
 
 /// A loop with two rows of a person's and two refills. Every call and commit is in the same second.
 fn scripted_loop(refills: [&str; 2], is_real_work: bool) -> Project {
@@ -97,21 +97,36 @@ fn outside_git_there_is_no_figure_for_commits_and_the_queue_as_it_is_now_counts(
 }
 
 #[test]
-fn the_journal_notes_the_commit_on_a_branch_in_a_linked_work_tree_and_when_detached() {
+fn the_journal_notes_the_commit_on_a_branch_in_a_linked_work_tree_detached_packed_and_from_another_repository()
+ {
     let project = Project::new("- [ ] a");
     project.write("sub/QUEUE.md", "- [ ] a");
     project.commit(&project.now);
     project.git(&project.now, &["worktree", "add", "-q", "-b", "side", "linked"]);
     project.git(&project.now, &["worktree", "add", "-q", "--detach", "detached"]);
     let head = project.run("git rev-parse HEAD").out;
-    for folder in ["sub", "linked", "detached"] {
-        project.run(&format!("refill-loop {folder}/QUEUE.md --state state"));
+    let other = Project::new("");
+    other.commit("2026-09-10T12:00:00Z");
+    let (mut queues, folder) =
+        (["sub", "linked", "detached"].map(|it| project.path(it)).to_vec(), other.path(""));
+    queues.push(folder.join("..").join(project.path("").file_name().unwrap()));
+    for (number, queue) in queues.iter().enumerate() {
+        let state = format!("state{number}");
+        Run::of(other.command("refill-loop").arg(queue.join("QUEUE.md")).args(["--state", &state]));
+        assert!(other.read(&format!("{state}/journal.jsonl")).contains(head.trim()), "{queue:?}");
+        project.git("", &["pack-refs", "--all"]);
     }
-    assert_eq!(
-        project
-            .read("state/journal.jsonl")
-            .matches(&format!("\"head\":\"{}\"", head.trim()))
-            .count(),
-        3
-    );
+}
+
+#[test]
+fn a_ticked_copy_a_new_number_and_a_file_named_head_change_no_count() {
+    let project = Project::new("- [ ] 1. a\n- [ ] 2. b");
+    project.write("HEAD", "");
+    project.commit(&project.now);
+    for version in ["- [ ] 1. a\n- [ ] 2. b\n- [x] 1. a", "- [ ] 1. b\n- [x] 1. a"] {
+        project.call("");
+        project.set_queue(version);
+    }
+    let wanted = json!({"opened": 2, "done": 1, "dropped": 0, "open": 1, "stuck": 0, "repeats": 0, "nothing_to_show": 1});
+    assert_eq!(counts(&project, "other"), wanted);
 }

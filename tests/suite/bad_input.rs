@@ -10,12 +10,12 @@ const PROGRAMS: [&str; 2] = ["queue-forecast", "refill-loop"];
 fn an_unreadable_queue_gets_one_line_and_exit_2() {
     let project = Project::new("");
     project.write("sjis.md", b"- [ ] (\x91\xd2) a\n");
-    project.write("nul.md", "- [ ] a\0\n");
+    project.write("zero.md", "- [ ] a\0\n");
     project.write("folder/file", "");
     std::fs::File::create(project.path("huge.md")).unwrap().set_len((64 << 20) + 1).unwrap();
     let causes = [
         ("sjis.md", "UTF-8"),
-        ("nul.md", "NUL"),
+        ("zero.md", "NUL"),
         ("huge.md", "64 MiB"),
         ("missing.md", "os error"),
         ("folder", "os error"),
@@ -51,7 +51,7 @@ fn a_bad_flag_value_exits_2() {
         "--days 0",
         "--days 3661",
         "--pace 0",
-        "--ignore F7",
+        "--ignore F8",
         "--audit",
         "--json --format rows",
     ];
@@ -63,6 +63,16 @@ fn a_bad_flag_value_exits_2() {
         "--state s --pause=-1",
         "--state s --lease nan",
         "--state s --max-tries 0",
+        "--until-stop",
+        "--status --resume",
+        "--status --format sh",
+        "--run",
+        "--run no-such-agent",
+        "--timeout 0 --run git",
+        "--model a --run git",
+        "--run git {model}",
+        "--model routine=a --run git {model}",
+        "--model cheap=a --run git {model}",
     ];
     for run in forecast
         .map(|flags| project.forecast(flags))
@@ -110,6 +120,7 @@ fn help_shows_an_example_and_the_exit_codes_and_each_program_describes_itself() 
         assert!(
             printed("--help").contains(&format!("Examples:\n  {program} QUEUE.md"))
                 && printed("-h").contains("Exit codes:")
+                && printed("-h").contains("- [ ] (generator)")
         );
         assert!(printed("--man").contains(&format!(".TH {program} 1")));
         assert!(printed("--completions fish").contains(&format!("complete -c {program} -l state")));

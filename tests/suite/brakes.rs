@@ -1,10 +1,8 @@
 //! What stops a loop that gets nowhere, and what starts it again.
 
-use crate::support::Rig;
+use refill_loop::Check;
 
-fn many_rows() -> Rig {
-    Rig::new(&(0..40).map(|row| format!("- [ ] row {row}.\n")).collect::<String>())
-}
+use crate::support::{Project, Rig, rows};
 
 /// The minutes of one day at which a unit goes out to an agent that does nothing.
 fn minutes_with_a_unit(rig: &mut Rig) -> Vec<u64> {
@@ -22,31 +20,39 @@ fn minutes_with_a_unit(rig: &mut Rig) -> Vec<u64> {
 #[test]
 fn a_dead_day_costs_six_more_calls() {
     let lifts = [15, 45, 105, 225, 465, 945];
-    assert_eq!(minutes_with_a_unit(&mut Rig::new("- [x] a")), [&[0; 3][..], &lifts].concat());
-    assert_eq!(minutes_with_a_unit(&mut many_rows()), [&[0; 10][..], &lifts].concat());
-    assert_eq!(
-        minutes_with_a_unit(&mut Rig::new("<<<<<<< a\n>>>>>>> b")),
-        [&[0; 3][..], &lifts].concat()
-    );
+    for (queue, first) in [("- [x] a", 3), (&rows(40), 10), ("<<<<<<< a\n>>>>>>> b", 3)] {
+        assert_eq!(
+            minutes_with_a_unit(&mut Rig::new(queue)),
+            [&vec![0; first][..], &lifts].concat()
+        );
+    }
 }
 
 #[test]
 fn the_refill_brake_says_when_it_lifts_and_never_holds_a_row() {
     let mut rig = Rig::new("- [x] a");
-    assert_eq!(rig.calls(4), "refill refill refill stop");
+    assert_eq!((rig.calls(4).as_str(), rig.alerts), ("refill refill refill stop", 1));
     assert_eq!(
-        rig.why,
+        rig.text.why,
         "refill handed out 3 times and the queue still has nothing - a human has to look. An actionable row ends this stop, \
-         as does the next day; one more unit goes out at 2026-09-15 00:15:00 +00:00"
+         as do --resume and the next day; one more unit goes out at 2026-09-15 00:15:00 +00:00"
     );
     rig.queue += "\n- [ ] b";
     assert_eq!(rig.call(), "2");
-    rig.tick("b");
-    assert_eq!(rig.calls(4), "refill refill refill stop", "progress counts afresh");
-    rig.day = "2026-09-16".into();
-    assert_eq!(rig.calls(4), "refill refill refill stop", "so does a new day");
+    rig.edit("\n- [ ] b", "");
+    assert_eq!(
+        (rig.calls(4).as_str(), rig.alerts),
+        ("refill refill refill stop", 1),
+        "a done row counts afresh"
+    );
+    rig.next_day();
+    assert_eq!(
+        (rig.calls(4).as_str(), rig.alerts),
+        ("refill refill refill stop", 0),
+        "so does a new day"
+    );
     rig.queue = "<<<<<<< a\n>>>>>>> b".into();
-    assert!(rig.call() == "stop" && rig.why.contains("Mending the file ends this stop"));
+    assert!(rig.call() == "stop" && rig.text.why.contains("Fixing the file ends this stop"));
 }
 
 #[test]
@@ -57,22 +63,33 @@ fn a_limit_of_0_and_the_drivers_own_count_never_lift() {
         assert_eq!(rig.call(), "1");
         rig.tick("a");
         rig.pass(1000);
-        assert!(rig.call() == "stop" && rig.why.ends_with("it does not lift by itself"));
+        assert!(rig.call() == "stop" && rig.text.why.ends_with("it does not lift by itself"));
     }
 }
 
 #[test]
-fn the_idle_brake_stops_whatever_is_actionable_until_there_is_progress() {
-    let mut rig = many_rows();
+fn the_idle_brake_stops_whatever_is_actionable_until_a_row_is_done() {
+    let mut rig = Rig::new(&rows(40));
     assert_eq!(rig.calls(11), "1 1 1 2 2 2 3 3 3 4 stop");
-    assert!(
-        rig.why.starts_with("10 units went to the loop and no row closed (--max-idle)")
-            && rig.why.ends_with("00:15:00 +00:00")
-    );
+    assert!(rig.text.why.starts_with("10 units went to the loop and no row closed (--max-idle)"));
     rig.tick("row 9.");
-    assert_eq!(rig.call(), "stop", "a row that was never handed out is no progress");
-    rig.tick("row 0.");
-    assert_eq!(rig.calls(11), "4 4 5 5 5 6 6 6 7 7 stop");
+    assert_eq!(rig.call(), "stop", "a row that was never handed out says nothing of the agent");
+    rig.pass(15);
+    assert_eq!(rig.call(), "4");
+    rig.tick("row 3.");
+    assert_eq!(rig.calls(11), "1 5 5 5 6 6 6 7 7 7 stop");
+}
+
+#[test]
+fn ticks_that_merge_conflicts_hide_still_show_that_the_agent_works() {
+    let mut rig = Rig::new(&rows(20));
+    for row in 0..20 {
+        assert_eq!(rig.call(), (row + 1).to_string());
+        rig.tick(&format!("row {row}."));
+        rig.queue += "<<<<<<< a\n>>>>>>> b";
+        assert_eq!(rig.call(), "repair");
+        rig.edit("<<<<<<< a\n>>>>>>> b", "");
+    }
 }
 
 #[test]
@@ -80,40 +97,86 @@ fn with_both_brakes_on_the_later_lift_is_named() {
     let mut rig = Rig::new("- [x] a");
     (rig.limits.same_row_limit, rig.limits.max_idle) = (1, 2);
     rig.call();
+    assert_eq!(rig.call(), "stop");
     rig.pass(15);
     assert_eq!(rig.calls(2), "refill stop");
-    assert!(rig.why.contains("--max-idle") && rig.why.ends_with("00:45:00 +00:00"), "{}", rig.why);
+    assert!(rig.text.why.contains("--max-idle") && rig.text.why.ends_with("00:45:00 +00:00"));
     rig.queue += "\n- [ ] b";
-    assert!(rig.call() == "stop" && rig.why.ends_with("00:30:00 +00:00"), "{}", rig.why);
+    assert!(rig.call() == "stop" && rig.text.why.ends_with("00:30:00 +00:00"));
 }
 
 #[test]
-fn daily_retries_are_not_idle_unless_they_get_through_a_brake() {
-    let mut rig = many_rows();
-    (rig.limits.max_tries, rig.limits.max_idle) = (1, 5);
-    assert_eq!(rig.calls(6), "1 2 3 4 5 stop");
-    rig.day = "2026-09-16".into();
-    assert_eq!(rig.calls(11), "1 2 3 4 5 6 7 8 9 10 stop");
-    rig.day = "2026-09-17".into();
-    rig.limits.max_idle = 1;
-    rig.queue.insert_str(0, "- [ ] new\n");
-    assert_eq!(minutes_with_a_unit(&mut rig), [0, 15, 45, 105, 225, 465, 945]);
-}
-
-#[test]
-fn the_daily_cap_holds_whatever_the_progress() {
-    let mut rig = many_rows();
+fn the_daily_cap_holds_whatever_is_done() {
+    let mut rig = Rig::new(&rows(40));
     rig.limits.max_units = 3;
-    for row in 0..3 {
-        assert_eq!(rig.call(), (row + 1).to_string());
-        rig.tick(&format!("row {row}."));
-    }
-    rig.pass(1000);
-    assert!(
-        rig.call() == "stop"
-            && rig.why.ends_with("the cap of --max-units. The next day ends this stop")
-    );
+    assert_eq!(rig.work(4, |_| true), "1 2 3 stop");
+    assert!(rig.text.why.ends_with("the cap of --max-units. The next day ends this stop"));
     assert_eq!(rig.worker("other"), "4");
-    rig.day = "2026-09-16".into();
-    assert_eq!(rig.call(), "5");
+    rig.next_day();
+    assert_eq!(rig.call(), "4");
+}
+
+#[test]
+fn one_call_with_a_wrong_day_costs_no_day_its_units_and_gives_none_more() {
+    for wrong in ["2026-09-16", "2026-09-14", "2099-01-01", "1970-01-01"] {
+        let mut rig = Rig::new(&rows(40));
+        rig.limits.max_units = 2;
+        rig.work(1, |_| true);
+        rig.today = Some(wrong);
+        rig.work(1, |_| true);
+        rig.today = None;
+        assert_eq!(rig.work(2, |_| true), "3 stop", "{wrong}");
+        rig.next_day();
+        assert_eq!(rig.work(3, |_| true), "4 5 stop", "{wrong}");
+    }
+}
+
+#[test]
+fn no_lease_or_pause_outlasts_a_clock_that_was_ahead() {
+    let mut rig = Rig::new("- [ ] a");
+    let now = std::mem::replace(&mut rig.now, "2026-09-15T20:00:00Z".parse().unwrap());
+    rig.limits.max_idle = 1;
+    assert_eq!([rig.call(), rig.call(), rig.worker("x")], ["1", "stop", "1"]);
+    rig.now = now;
+    assert_eq!(rig.call(), "1");
+}
+
+#[test]
+fn resume_forgets_all_but_the_days_cap() {
+    let project = Project::new(rows(3));
+    let limits = "--max-tries 1 --max-idle 2 --max-units 3";
+    let next = || project.call(limits)["lineno"].as_u64();
+    assert_eq!([next(), next(), next()], [Some(1), Some(2), None]);
+    let resumed = project.refill("--state state --resume");
+    assert!(
+        resumed.code == 0 && resumed.out.starts_with("Resumed") && resumed.out.lines().count() == 1
+    );
+    assert!(!project.forecast("--state state").out.contains("F6"));
+    assert_eq!([next(), next()], [Some(1), None]);
+    assert!(project.refill("--resume").out.starts_with("Nothing to resume"));
+}
+
+#[test]
+fn a_check_is_enforced_once_it_has_passed() {
+    let mut rig = Rig::new(&rows(9));
+    let check = |passed| Some(Check { command: "make".into(), passed, output: "no rule".into() });
+    rig.check = check(false);
+    assert_eq!(rig.work(2, |_| true), "1 2");
+    assert!(rig.mail().has_something_to_read);
+    rig.check = check(true);
+    assert_eq!(rig.work(1, |_| true), "3");
+    assert!(!rig.mail().has_something_to_read);
+    assert_eq!(rig.worker("other"), "4");
+
+    rig.check = check(false);
+    assert_eq!(rig.call(), "repair", "whatever row another worker has");
+    assert!(rig.prompt().contains("make") && rig.prompt().contains("no rule"));
+    assert_eq!(rig.worker("other"), "wait");
+    let codes = [(); 3].map(|()| format!("{} {}", rig.call(), rig.mail().codes()));
+    assert_eq!(codes, ["repair ", "repair F6", "stop F6"]);
+    rig.pass(15);
+    assert_eq!(rig.call(), "repair");
+    rig.check = check(true);
+    assert_eq!((rig.call().as_str(), rig.outcome().as_str()), ("4", "repaired"));
+    assert_eq!(rig.mail().codes(), "");
 }

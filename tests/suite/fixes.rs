@@ -101,6 +101,7 @@ fn the_fix_for_f1_frees_the_nearest_row_or_adds_one_where_it_is_taken() {
         ),
         ("## Blocked\n- [ ] a", "Move line 2 above the heading on line 1."),
         ("", "Add 1 undated row at the end of the file."),
+        ("\n\n", "Add 1 undated row at the end of the file."),
         ("# Q\n- [x] a\n## Done\n### May\n- [ ] b\n## Deferred", "Add 1 undated row above line 3."),
         ("## Done\n- [x] a\n## Next", "Add 1 undated row at the end of the file."),
         ("## Sale (not before 10-01)\n- [-] a", "Add 1 undated row above line 1."),
@@ -196,19 +197,19 @@ fn the_fix_for_f4_makes_the_line_read() {
 fn each_way_out_of_f5_works_and_f1_never_offers_a_stuck_row() {
     let stuck = || {
         let project = Project::new("- [ ] hard");
-        project.call("--max-tries 1");
+        (0..2).for_each(|_| drop(project.call("--max-tries 1")));
         project
     };
     clears(
         &stuck(),
         "F5",
         "--state state",
-        "Rewrite line 1 in new words (adding to it is not enough), split it into sub-rows, or mark it (wait).",
+        "Rewrite line 1 in new words, split it into sub-rows, or mark it (wait).",
     );
     clears(&stuck(), "F1", "--state state", "Add 1 undated row above line 1.");
-    for mended in ["hard\n  - [ ] part", "hard (wait)"] {
+    for fixed in ["hard\n  - [ ] part", "hard (wait)", "hard, see the log"] {
         let project = stuck();
-        project.edit("hard", mended);
+        project.edit("hard", fixed);
         assert_eq!(fix(&project, "F5", "--state state"), None);
     }
 }
@@ -228,4 +229,10 @@ fn the_fix_for_f6_is_to_get_the_loop_going() {
     assert!(fix(&project, "F6", "--state state").unwrap().starts_with("Get the agent working"));
     project.edit("[ ] a", "[x] a");
     assert_eq!(fix(&project, "F6", "--state state"), None);
+}
+
+#[test]
+fn a_file_with_text_but_no_rows_is_told_that_its_work_may_be_there() {
+    let fix = fix(&Project::new("| task |\n|---|\n| pack |"), "F1", "").unwrap();
+    assert!(fix.contains("a table") && fix.contains("\"- [ ] text\""), "{fix}");
 }

@@ -27,7 +27,7 @@ fn mornings(markdown: &str, days: u32, pace: Option<usize>) -> String {
     let each = mornings.iter().map(|morning| {
         let codes: String =
             morning.findings.iter().map(|finding| format!(" {}", finding.code)).collect();
-        format!("{}/{}{codes}", morning.tally[State::Actionable], morning.tally.open())
+        format!("{}/{}{codes}", morning.counts[State::Actionable], morning.counts.open())
     });
     each.collect::<Vec<_>>().join(", ")
 }
@@ -79,7 +79,7 @@ fn f2_watches_the_generator_or_the_row_that_stands_in_for_it() {
                 .remove(0)
                 .findings;
             let f2 = findings.iter().filter(|finding| finding.code == refill_loop::Code::F2);
-            f2.map(|finding| finding.message.strip_suffix(ending).unwrap()).collect()
+            f2.map(|finding| finding.to_string().strip_suffix(ending).unwrap().to_owned()).collect()
         },
     );
 }
@@ -119,6 +119,13 @@ fn f5_goes_by_the_loops_last_limit_and_counts_on_no_retry() {
     let project = Project::new("- [ ] hard\n- [ ] (wait) last");
     project.call("--worker x");
     assert_eq!(codes(&project, "--state state"), "", "a claim is nothing to the forecast");
+    assert!(
+        project
+            .forecast("--state state --format rows")
+            .out
+            .contains("actionable  judgment  -     out now with worker x  hard")
+    );
+    project.call("--worker x --max-tries 2");
     project.call("--worker x --max-tries 2");
     assert_eq!(codes(&project, "--state state --days 2"), "F1 F5,F1");
     assert!(project.forecast("--state state").out.starts_with(
@@ -207,4 +214,15 @@ fn github_gets_one_escaped_annotation_for_each_finding() {
     let lines: Vec<_> = run.out.lines().collect();
     assert_eq!((run.code, lines.len()), (1, 2));
     assert!(lines[1].starts_with("::error file=a%2Cb%3A%25%0A.md,line=1,title=F4 on 2026-09-15::\"(routine 5%25)\" on line 1"), "{run:?}");
+}
+
+#[test]
+fn a_long_reason_widens_no_other_line_of_the_table() {
+    let table = "\
+line  state       kind      date  reason     text
+1     unreadable  judgment  -     see below  (09-31) a
+      \"(09-31)\" on line 1 has no real day in year-month-day order. Replace \"(09-31)\" on line 1 with (not before 2026-09-16), but give the day you meant.
+2     actionable  judgment  -     ready      b
+";
+    assert_eq!(Project::new("- [ ] (09-31) a\n- [ ] b").forecast("--format rows").out, table);
 }

@@ -60,13 +60,45 @@ fn a_journal_of_version_1_opens_whole() {
 }
 
 #[test]
+fn the_units_of_version_1_have_outcomes_and_its_waiting_rows_are_no_news() {
+    let mut project = Project::new(
+        "- [ ] fix the till: no luck\n- [ ] (wait) count the shelf\n- [ ] order bags\n",
+    );
+    project.write(JOURNAL, VERSION_1);
+    project.now = "2026-09-15T09:12:00+09:00".into();
+    let status = project.refill("--state state --status --json").json();
+    let units = status["units"].as_array().unwrap().iter();
+    let units: Vec<_> =
+        units.map(|unit| format!("{} {}", unit["row"], unit["outcome"]).replace('"', "")).collect();
+    assert_eq!(
+        units.join(", "),
+        "count the shelf done, fix the till: no luck no_result, fix the till: no luck no_result, refill no_result, \
+         repair of a merge conflict repaired, count the shelf set_aside, 在庫を数える done, refill planned, order bags null"
+    );
+    assert!(!project.forecast("--state state --format brief").out.contains("Marked as"));
+}
+
+#[test]
+fn a_journal_of_version_2_opens_whole() {
+    let mut project = Project::new(include_str!("../fixtures/journal-v2.md"));
+    project.write(JOURNAL, include_str!("../fixtures/journal-v2.jsonl"));
+    project.now = "2026-09-15T12:00:00Z".into();
+    let run = project.refill("--state state --status --json");
+    let totals = serde_json::json!({"done": 2, "set_aside": 2, "planned": 1, "repaired": 2, "interrupted": 1, "failed": 1, "no_result": 3});
+    assert_eq!((run.err.as_str(), &run.json()["totals"]), ("", &totals));
+    assert!(
+        project.call("--today 2026-09-15")["why"].as_str().unwrap().starts_with("the loop rests")
+    );
+}
+
+#[test]
 fn each_call_is_one_record_and_git_sees_none_of_the_folder() {
     let project = Project::new("- [ ] a");
     project.commit("2026-09-14T12:00:00Z");
     (0..5).for_each(|_| drop(project.call("--max-idle 2")));
     assert_eq!(
         records(&project).iter().map(|record| &record["version"]).collect::<Vec<_>>(),
-        [1; 5]
+        [2; 5]
     );
     project.run("git status --porcelain").is(0, "");
     project.write("state/.gitignore", "mine");
@@ -144,8 +176,11 @@ fn a_snapshot_that_is_missing_stale_spoilt_or_anothers_changes_no_answer() {
         assert_eq!(next_try(&project), wanted);
     }
     project.write(SNAPSHOT, &stale);
-    project.write(JOURNAL, project.read(JOURNAL).replace("\"text\":\"a\"", "\"text\":\"b\""));
-    assert_eq!(next_try(&project), 1);
+    project.write(
+        JOURNAL,
+        project.read(JOURNAL).lines().next().unwrap().to_owned() + &"\n".repeat(20_000),
+    );
+    assert_eq!(next_try(&project), 2);
     fs::remove_file(project.path(JOURNAL)).unwrap();
     assert_eq!(next_try(&project), 1);
 }
@@ -170,11 +205,11 @@ fn a_newer_journal_is_refused_untouched() {
     let project = after_30_tries();
     let known = project.read(JOURNAL);
     for newer in
-        [known.replace("\"version\":1", "\"version\":2"), known + "{\"version\":2,\"all\":\"new\"}"]
+        [known.replace("\"version\":2", "\"version\":3"), known + "{\"version\":3,\"all\":\"new\"}"]
     {
         project.write(JOURNAL, &newer);
-        project.refill("--state state").is_refused(&["journal.jsonl", "version 2"]);
-        project.forecast("--state state").is_refused(&["journal.jsonl", "version 2"]);
+        project.refill("--state state").is_refused(&["journal.jsonl", "version 3"]);
+        project.forecast("--state state").is_refused(&["journal.jsonl", "version 3"]);
         assert_eq!(project.read(JOURNAL), newer);
     }
 }
@@ -210,12 +245,4 @@ fn a_kill_at_any_instant_loses_at_most_that_call() {
         assert!(attempt == before + 2 || (attempt == before + 1 && !went_out));
         assert_eq!(records(&project).len(), attempt);
     }
-}
-
-#[test]
-fn a_large_queue_is_remembered_like_a_small_one() {
-    let project = Project::new(format!("- [ ] a\n\n{}", "prose ".repeat(50_000)));
-    assert_eq!([next_try(&project), next_try(&project)], [1, 2]);
-    project.call("--max-tries 1");
-    assert!(project.forecast("--state state --format brief").out.contains("F5"));
 }

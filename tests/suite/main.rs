@@ -1,4 +1,5 @@
-//! Every test, a module to a feature. `support` pins the clock, the zone and the environment.
+//! The programs and the library, tested from the outside: a module to a feature. `support` pins the
+//! clock, the zone and the environment.
 
 mod answers;
 mod audit;
@@ -9,16 +10,27 @@ mod clock;
 #[cfg(unix)]
 mod docs;
 mod fixes;
+mod folder;
 mod forecast;
 mod identity;
 mod journal;
+mod mail;
 mod markers;
+mod outcomes;
+mod probes;
+mod prompts;
 mod properties;
 mod replay;
+mod rest;
+#[cfg(unix)]
+mod runner;
 #[cfg(unix)]
 mod samples;
 mod simulation;
 mod states;
+mod status;
 mod structure;
 mod support;
+mod tries;
+mod wipes;
 mod workers;

@@ -154,6 +154,7 @@ fn the_users_git_settings_change_nothing() {
             command
                 .args(["QUEUE.md", "--replay"])
                 .env("GIT_DIR", "elsewhere")
+                .env("GIT_OBJECT_DIRECTORY", project.path(""))
                 .env("GIT_GLOB_PATHSPECS", "1")
         ),
         wanted
@@ -182,4 +183,108 @@ fn without_a_history_there_is_one_line_and_exit_2() {
     let mut without_git = project.command(env!("CARGO_BIN_EXE_queue-forecast"));
     Run::of(without_git.args(["QUEUE.md", "--replay"]).env("PATH", ""))
         .is_refused(&["git is not installed"]);
+}
+
+#[test]
+fn versions_that_came_by_a_merge_are_named_with_the_way_to_see_them() {
+    let project = Project::new("");
+    std::fs::remove_file(project.path("QUEUE.md")).unwrap();
+    project.commit("2026-09-09T12:00:00Z");
+    project.git("", &["checkout", "-qb", "side"]);
+    for day in 0..3 {
+        project.set_queue(ROWS.replacen("[ ]", "[x]", day));
+        project.commit(&format!("2026-09-1{day}T12:00:00Z"));
+    }
+    project.git("", &["checkout", "-q", "main"]);
+    project.git("2026-09-13T12:00:00Z", &["merge", "-q", "--no-ff", "-m", "merge", "side"]);
+    let run = project.forecast("--replay");
+    assert!(
+        run.out.contains("came by a merge") && run.err.contains("3 versions came by a merge"),
+        "{run:?}"
+    );
+    let advice = run.err.split('"').nth(1).unwrap().replace("../", "");
+    assert_eq!(project.run(&advice).code, 0);
+    assert_eq!(
+        summary(&project.run("queue-forecast branch/QUEUE.md --replay --json")),
+        "11 4 -1, 12 3 -1"
+    );
+}
+
+#[test]
+fn a_wrong_year_or_a_long_pause_gives_no_endless_table() {
+    let mornings = |times: [&str; 3]| {
+        let project = Project::new(ROWS);
+        for time in times {
+            project.edit("[ ]", "[x]");
+            project.commit(&format!("{time}T12:00:00Z"));
+        }
+        let run = project.forecast("--replay --json");
+        assert!(!run.err.is_empty());
+        run.json()["totals"]["mornings"].as_u64().unwrap()
+    };
+    assert_eq!(mornings(["1970-01-02", "2026-09-10", "2026-09-12"]), 2);
+    assert_eq!(mornings(["2099-01-02", "2026-09-10", "2026-09-12"]), 2);
+    assert_eq!(mornings(["2026-09-10", "2026-09-12", "2099-01-02"]), 2);
+    assert_eq!(mornings(["2010-01-01", "2026-09-10", "2026-09-12"]), 368);
+}
+
+#[test]
+fn a_ticked_copy_closes_its_row_once_and_a_new_number_never() {
+    let project = ticked_at(&[]);
+    let versions = [
+        "- [ ] 1. one\n- [ ] 2. two\n- [ ] 3. three\n- [ ] 4. four\n- [x] 1. one",
+        "- [ ] 1. new\n- [ ] 2. one\n- [ ] 3. two\n- [ ] 4. three\n- [ ] 5. four\n- [x] 1. one",
+        "- [ ] 1. new\n- [ ] 2. two\n- [ ] 3. three\n- [ ] 4. four\n- [x] 1. one",
+    ];
+    for (day, version) in (11..).zip(versions) {
+        project.set_queue(version);
+        project.commit(&format!("2026-09-{day}T12:00:00Z"));
+    }
+    assert_eq!(replay(&project), "11 4 -0, 12 4 -0, 13 5 -1");
+}
+
+#[test]
+fn under_its_old_name_a_renamed_file_is_followed() {
+    let project = ticked_at(&["11T12:00:00"]);
+    project.git("", &["mv", "QUEUE.md", "PLAN.md"]);
+    project.commit("2026-09-12T12:00:00Z");
+    project.write("PLAN.md", ROWS.replacen("[ ]", "[x]", 2));
+    project.commit("2026-09-13T12:00:00Z");
+    let run = project.forecast("--replay --json");
+    assert_eq!(summary(&run), "11 4 -1, 12 3 -0, 13 3 -1");
+    assert!(run.err.contains("renamed to PLAN.md") && !run.err.contains("deleted"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_left_where_the_queue_was_keeps_the_history() {
+    let elsewhere = Project::new("");
+    for target in ["PLAN.md".into(), elsewhere.path("PLAN.md")] {
+        let project = ticked_at(&["11T12:00:00"]);
+        std::fs::rename(project.path("QUEUE.md"), project.path("").join(&target)).unwrap();
+        std::os::unix::fs::symlink(&target, project.path("QUEUE.md")).unwrap();
+        project.commit("2026-09-11T13:00:00Z");
+        assert_eq!(replay(&project), "11 4 -1", "{target:?}");
+    }
+}
+
+#[test]
+fn a_partial_clone_is_refused_until_its_files_are_fetched() {
+    let project = ticked_at(&["11T12:00:00", "12T12:00:00"]);
+    project.git("", &["config", "uploadpack.allowFilter", "true"]);
+    project.git("", &["clone", "-q", "--filter=blob:none", "--no-local", ".", "clone"]);
+    let line = "queue-forecast clone/QUEUE.md --replay --json";
+    project.run(line).is_refused(&["partial clone", "git fetch --refetch --no-filter"]);
+    project.git("", &["-C", "clone", "fetch", "-q", "--refetch", "--no-filter"]);
+    assert_eq!(summary(&project.run(line)), "11 4 -1, 12 3 -1");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_old_git_is_named() {
+    let project = ticked_at(&[]);
+    project.write("bin/git", "#!/bin/sh\necho git version 2.30.9");
+    project
+        .sh("chmod +x bin/git; PATH=$PWD/bin:$PATH queue-forecast QUEUE.md --replay")
+        .is_refused(&["2.31", "2.30.9"]);
 }

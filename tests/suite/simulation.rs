@@ -1,140 +1,175 @@
-//! Fortnights of scripted agents against the loop's memory. The fault rates are invented.
+//! Seeded weeks of outages, impossible rows and sloppy edits, judged from the outside.
 
-use fastrand::Rng;
-use refill_loop::Limits;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::support::Rig;
+use crate::support::world::Deed::{self, *};
+use crate::support::world::World;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Deed {
+const DAY: u64 = 24 * 60;
+const SLOPPY: [Deed; 18] = [
     Finish,
-    Fail,
+    Finish,
+    Finish,
+    Finish,
+    Finish,
+    Finish,
+    Finish,
+    FinishAndMove,
+    FinishAndMove,
+    Delete,
+    Nothing,
+    Crash,
     Note,
     Reword,
+    LeaveInProgress,
     Split,
-    Delete,
-    Date,
+    Ask,
+    Postpone,
+];
+
+const MOSTLY_SOUND: [Deed; 10] =
+    [Finish, Finish, Finish, Finish, Finish, Finish, FinishAndMove, Delete, Note, Crash];
+
+/// Three hours down, at a time that moves from day to day.
+fn is_down(minute: u64) -> bool {
+    minute % 1300 < 180
 }
 
-const PLAN: &str = "- [ ] write new rows";
-/// Minutes that a unit takes, and that the driver sleeps after a stop.
-const STEP: u64 = 60;
+#[test]
+fn no_row_is_starved_none_goes_out_early_and_none_too_often() {
+    for seed in 0..6 {
+        let mut world = World::new(seed, &SLOPPY);
+        (world.impossible, world.unit_minutes, world.rig.checks_journal) = (0.05, 30, seed == 0);
+        world.run(6 * DAY, is_down);
+        let written = world.written;
+        world.run(7 * DAY, is_down);
 
-struct Agent {
-    rng: Rng,
-    deeds: &'static [Deed],
-    /// Out of 10 refills, how many open nothing.
-    empty_refills: u32,
-    written: u32,
-    finished: u32,
-}
-
-impl Agent {
-    fn new(seed: u64, deeds: &'static [Deed], empty_refills: u32) -> Self {
-        Self { rng: Rng::with_seed(seed), deeds, empty_refills, written: 0, finished: 0 }
-    }
-
-    fn new_row(&mut self, indent: &str) -> String {
-        self.written += 1;
-        format!("{indent}- [ ] task {}.", self.written)
-    }
-
-    fn work(&mut self, rig: &mut Rig, answer: &str) {
-        let mut lines: Vec<String> = rig.queue.lines().map(str::to_owned).collect();
-        let index = answer.parse::<usize>().ok().map(|line| line - 1);
-        match index.filter(|&index| lines[index] != PLAN) {
-            None if self.rng.u32(0..10) < self.empty_refills => {}
-            None => (0..3).for_each(|_| lines.insert(index.unwrap_or(0), self.new_row(""))),
-            Some(index) => {
-                let indent = " ".repeat(lines[index].find('-').unwrap());
-                match *self.rng.choice(self.deeds).unwrap() {
-                    Deed::Fail => {}
-                    Deed::Note => lines[index] += " Tried.",
-                    Deed::Reword => lines[index] = self.new_row(&indent),
-                    Deed::Split => lines.insert(index + 1, self.new_row(&format!("{indent}  "))),
-                    Deed::Delete => drop(lines.remove(index)),
-                    Deed::Date => lines[index] += " (not before 2026-12-01)",
-                    Deed::Finish => {
-                        lines[index] = lines[index].replace("[ ]", "[x]");
-                        self.finished += 1;
-                    }
-                }
-            }
+        let mut handouts = BTreeMap::new();
+        for seen in world.seen.iter().filter(|seen| seen.deed.is_some()) {
+            *handouts.entry((seen.row, seen.day)).or_insert(0) += 1;
         }
-        rig.queue = lines.join("\n");
-    }
-
-    /// One day, with the agent down for the hours in `outage`. Gives the units that went out.
-    fn day(&mut self, rig: &mut Rig, day: u32, outage: std::ops::Range<u64>) -> u32 {
-        rig.day = format!("2026-10-{day:02}");
-        // Overnight the file is tidied: ticks are cleared, and sub-rows unindented.
-        rig.queue = rig
-            .queue
-            .lines()
-            .filter(|line| !line.contains("[x]"))
-            .map(|line| line.trim_start().to_owned() + "\n")
-            .collect();
-        let mut units = 0;
-        for hour in 0..24 {
-            // A unit that fails at once is followed by the next at once.
-            for _ in 0..if outage.contains(&hour) { 40 } else { 1 } {
-                let answer = rig.call();
-                if answer == "stop" {
-                    break;
-                }
-                units += 1;
-                if !outage.contains(&hour) {
-                    self.work(rig, &answer);
-                }
-            }
-            rig.pass(STEP);
-        }
-        units
+        assert!(handouts.values().all(|&count| count <= 4), "seed {seed}");
+        let tried: BTreeSet<_> = handouts.keys().filter_map(|&(row, _)| row).collect();
+        let starved: Vec<_> = (1..=written).filter(|row| !tried.contains(row)).collect();
+        assert_eq!(starved, [0; 0], "seed {seed}\n{}", world.rig.queue);
+        let days: BTreeSet<_> = world.finished().map(|seen| seen.day).collect();
+        assert_eq!(days.len(), 7, "seed {seed}: a day is lost");
     }
 }
 
 #[test]
-fn no_day_is_dead_while_the_agent_works() {
-    use Deed::*;
-    const MOSTLY_SOUND: &[Deed] =
-        &[Finish, Finish, Finish, Finish, Finish, Fail, Fail, Note, Split, Delete, Date];
-    for (seed, start) in [(1, PLAN), (2, "- [x] done")] {
-        let (mut rig, mut agent) = (Rig::new(start), Agent::new(seed, MOSTLY_SOUND, 3));
-        for day in 1..=14 {
-            let before = agent.finished;
-            let from = agent.rng.u64(0..12);
-            let outage = if day % 3 == 0 { from..from + 5 } else { 0..0 };
-            agent.day(&mut rig, day, outage);
-            assert!(agent.finished > before, "seed {seed}: day {day} is dead\n{}", rig.queue);
-        }
+fn an_outage_reorders_nothing() {
+    let deeds = SLOPPY.map(|deed| if deed == Crash { Nothing } else { deed });
+    for seed in 0..6 {
+        let rows = |is_down: fn(u64) -> bool| {
+            let mut world = World::new(seed, &deeds);
+            (world.impossible, world.unit_minutes) = (0.05, 5);
+            world.run(DAY / 2, is_down);
+            world
+                .seen
+                .iter()
+                .filter(|seen| seen.deed.is_some())
+                .map(|seen| seen.row)
+                .take(40)
+                .collect::<Vec<_>>()
+        };
+        let undisturbed = rows(|_| false);
+        assert_eq!(undisturbed.len(), 40);
+        assert_eq!(rows(|minute| minute % 70 < 25), undisturbed, "seed {seed}");
     }
 }
 
 #[test]
 fn no_run_of_failures_spends_without_bound() {
-    use Deed::*;
-    let limits = Limits::DEFAULT;
     let failings: [&[Deed]; 4] =
-        [&[Fail], &[Note], &[Reword, Split], &[Fail, Note, Reword, Split, Date]];
+        [&[Nothing], &[Crash, Note], &[Reword, Split], &[LeaveInProgress, Reword]];
     for (seed, deeds) in (0..).zip(failings) {
-        let (mut rig, mut agent) = (Rig::new(PLAN), Agent::new(seed, deeds, 5));
-        let mut stuck_at_most = 0;
-        for day in 1..=14 {
-            let units = agent.day(&mut rig, day, 0..if day % 2 == 0 { 3 } else { 0 });
-            let paid_for = limits.max_idle + 6;
-            assert!(units <= paid_for + stuck_at_most, "seed {seed}: {units} units on day {day}");
-            stuck_at_most += paid_for.div_ceil(limits.max_tries);
-        }
+        let mut world = World::new(seed, deeds);
+        world.unit_minutes = 1;
+        world.run(5 * DAY, |_| false);
+        let units = world.seen.iter().filter(|seen| seen.deed.is_some()).count();
+        assert!((5 * 10..=5 * 16).contains(&units), "{deeds:?}: {units} units");
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Trouble {
+    None,
+    /// For some hours, which end well before the mail.
+    ShortOutage,
+    /// The others start at midnight, and a person ends them after the mail.
+    Outage,
+    NoPermission,
+    /// The day's first unit never ends.
+    Hang,
+    /// The same, and it has emptied the queue.
+    Wipe,
+}
+
+/// The oracle knows the ticks, the calls and the edits, and nothing of the loop's own verdicts.
+fn judge_the_mail(seeds: std::ops::Range<u64>) {
+    let (mut lost_days, mut good_days) = (0, 0);
+    for seed in seeds {
+        let mut world = World::new(seed, &[]);
+        for day in 0..50 {
+            let troubles = [
+                Trouble::ShortOutage,
+                Trouble::Outage,
+                Trouble::NoPermission,
+                Trouble::Hang,
+                Trouble::Wipe,
+            ];
+            let trouble = troubles.get(world.rng.usize(..12)).copied().unwrap_or(Trouble::None);
+            let (start, evening) = (day * DAY, day * DAY + 23 * 60);
+            let is_stuck = matches!(trouble, Trouble::NoPermission | Trouble::Hang | Trouble::Wipe);
+            (world.deeds, world.refill) =
+                if is_stuck { (vec![Nothing], 0) } else { (MOSTLY_SOUND.to_vec(), 8) };
+            world.unit_minutes =
+                if matches!(trouble, Trouble::Hang | Trouble::Wipe) { 23 * 60 + 1 } else { 90 };
+            let outage = match trouble {
+                Trouble::ShortOutage => start + 120..start + 120 + world.rng.u64(1..240),
+                Trouble::Outage => start..evening,
+                _ => 0..0,
+            };
+            world.run(evening, |minute| outage.contains(&minute));
+            let queue = world.rig.queue.clone();
+            if trouble == Trouble::Wipe {
+                world.rig.queue.clear();
+            }
+
+            let mail = world.rig.mail();
+            let finished: BTreeSet<_> = world.finished().filter_map(|seen| seen.row).collect();
+            let mut misses = BTreeMap::new();
+            for row in
+                world.seen.iter().filter(|seen| seen.deed.is_some()).filter_map(|seen| seen.row)
+            {
+                *misses.entry(row).or_insert(0) += u32::from(!finished.contains(&row));
+            }
+            let context =
+                format!("seed {seed}, day {day}, {trouble:?}: {:?}\n{queue}", mail.findings);
+            if !world.finished().any(|seen| seen.day == day) {
+                lost_days += 1;
+                assert!(
+                    !mail.findings.is_empty() || mail.has_something_to_read,
+                    "no mail; {context}"
+                );
+            } else if misses.values().all(|&count| count < 2) {
+                good_days += 1;
+                assert!(mail.findings.is_empty(), "a FIX on a good day; {context}");
+            }
+            (world.rig.queue, world.unit_minutes) = (queue, 50);
+            world.run(start + DAY, |_| false);
+        }
+    }
+    assert!(lost_days > 100 && good_days > 150, "{lost_days} lost and {good_days} good days");
+}
+
 #[test]
-fn progress_that_is_only_deleting_ends_at_the_cap() {
-    let (mut rig, mut agent) = (Rig::new(PLAN), Agent::new(1, &[Deed::Delete], 0));
-    let answers = (0..300).take_while(|_| {
-        let answer = rig.call();
-        agent.work(&mut rig, &answer);
-        answer != "stop"
-    });
-    assert_eq!(answers.count(), 200);
+fn no_lost_day_goes_without_a_mail_and_no_good_day_gets_a_fix() {
+    judge_the_mail(0..10);
+}
+
+#[test]
+fn the_same_holds_over_500_days_more() {
+    judge_the_mail(10..20);
 }

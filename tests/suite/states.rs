@@ -1,8 +1,6 @@
 //! What rows take on from headings and parents, and the reason given for each state.
 
-use refill_loop::Hindrances;
-
-use crate::support::{check_table, states, verdicts, with_queue};
+use crate::support::{Project, check_table, states, verdicts, with_queue};
 
 #[test]
 fn a_heading_holds_rows_back_by_its_name() {
@@ -170,22 +168,9 @@ fn every_unreadable_reason_ends_in_its_fix() {
     assert!(long.starts_with(&format!("\"(routine {}…\" on line 1", "é".repeat(31))), "{long}");
 }
 
-#[test]
-fn a_line_is_at_fault_once_and_only_if_it_governs_an_open_row() {
-    let markdown = "# A (not before X)\n- [x] a\n# B (not before Y)\n- [ ] b\n- [ ] c\n# C\n- [ ] (09-31) (09-32) d\n```\n- [ ] (09-33) e\n- [ ] f";
-    with_queue(markdown, |queue| {
-        assert_eq!(queue.faults().iter().map(|fault| fault.line).collect::<Vec<_>>(), [3, 7, 8]);
-        assert!(queue.faults()[1].to_string().contains("(09-31)"));
-        let reasons: Vec<_> =
-            queue.standings(&Hindrances::new()).map(|(_, reason)| reason.to_string()).collect();
-        assert!(
-            reasons[1].contains("on line 3")
-                && reasons[2].contains("(09-31)")
-                && reasons[4].contains("on line 8")
-        );
-    });
-}
-
 fn first_reason(markdown: &str) -> String {
-    with_queue(markdown, |queue| queue.standings(&Hindrances::new()).next().unwrap().1.to_string())
+    Project::new(markdown).forecast("--json").json()["rows"][0]["reason"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }

@@ -12,9 +12,9 @@ fn a_unit_is_claimed_until_its_worker_calls_again_or_its_row_closes() {
     rig.tick("b");
     assert_eq!(rig.worker("y"), "wait");
     assert_eq!(
-        rig.why,
-        "0 of 1 open rows are actionable (0 blocked on a human, 0 postponed, 1 claimed), and worker x holds a unit. This wait ends \
-         when a row frees up or the other workers finish, or when their leases run out at 2026-09-15 02:00:00 +00:00"
+        rig.text.why,
+        "no row can go out, and worker x holds a unit. This wait ends when a row frees up or the other workers finish, \
+         or when their leases run out at 2026-09-15 02:00:00 +00:00"
     );
     rig.tick("a");
     assert_eq!([rig.worker("y"), rig.worker("x")], ["refill", "wait"]);
@@ -61,7 +61,7 @@ fn a_last_try_and_a_row_with_notes_stay_with_their_worker() {
     rig.edit("a", "a, half done");
     assert_eq!(rig.worker("y"), "wait");
     assert_eq!(rig.changed("noted", "id"), "a, half done=1");
-    rig.day = "2026-09-16".into();
+    rig.today = Some("2026-09-16");
     assert_eq!(rig.worker("y"), "wait");
 }
 
@@ -79,7 +79,7 @@ fn of_equal_rows_the_callers_went_first() {
     assert_eq!([rig.worker("x"), rig.worker("y")], ["1", "2"]);
     rig.queue = "- [ ] same\n- [x] same\n- [ ] same".into();
     assert_eq!(rig.worker("y"), "3");
-    assert_eq!(rig.record["changes"]["closed"][0]["id"], 2);
+    assert_eq!(rig.record()["changes"]["closed"][0]["id"], 2);
 }
 
 #[test]
@@ -114,4 +114,16 @@ fn eight_processes_take_each_of_120_rows_exactly_once() {
     let mut taken = taken.into_inner().unwrap();
     taken.sort();
     assert_eq!(taken, (1..=120).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_unit_is_judged_at_its_own_workers_call_though_another_saw_its_edits_first() {
+    let mut rig = Rig::new("- [ ] a\n- [ ] b\n- [ ] c\n- [ ] d");
+    assert_eq!([rig.worker("x"), rig.worker("y")], ["1", "2"]);
+    rig.queue = "- [x] a\n- [ ] b\n  - [ ] part\n- [ ] c\n- [ ] d".into();
+    rig.worker("z");
+    for (worker, outcome) in [("x", "done"), ("y", "planned"), ("z", "no_result")] {
+        rig.worker(worker);
+        assert_eq!(rig.outcome(), outcome);
+    }
 }

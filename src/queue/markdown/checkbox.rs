@@ -2,9 +2,10 @@
 
 use crate::fold::{is_blank, narrow, split_first};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Checkbox {
     Open,
+    InProgress,
     Done,
     Blocked,
     /// `[-]`, `[~]` and the like: "cancelled" in some tools and "under way" in others.
@@ -27,7 +28,9 @@ impl Checkbox {
             return None;
         }
         match sign {
-            '/' => Some(Self::open_or_optional(rest)),
+            '/' => Some(
+                after_star(rest).map_or((Self::InProgress, rest), |rest| (Self::Optional, rest)),
+            ),
             'x' | 'X' | '✓' | '✔' => Some((Self::Done, after_star(rest).unwrap_or(rest))),
             '!' => Some((Self::Blocked, rest)),
             _ if sign.is_alphanumeric() && sign != 'ー' => None,

@@ -1,6 +1,5 @@
 //! Merge-conflict markers.
 
-use std::fmt;
 use std::ops::Range;
 
 use super::line;
@@ -31,14 +30,4 @@ pub fn find(source: &str, fences: &[Range<u32>]) -> Option<Conflict> {
         found.map(|(number, _)| number)
     };
     Some(Conflict { first_line: next_with(OURS)?, last_line: next_with(THEIRS)? })
-}
-
-impl fmt::Display for Conflict {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "the queue has a merge conflict on lines {} to {}",
-            self.first_line, self.last_line
-        )
-    }
 }

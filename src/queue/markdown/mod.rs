@@ -21,9 +21,9 @@ use super::Warning;
 use crate::fold::is_blank;
 
 /// What the parser found in a file.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Document<'a> {
-    source: &'a str,
+    pub source: &'a str,
     /// In the order of the file, so a parent comes before its children.
     pub nodes: Vec<Node>,
     /// The folded labels that `[label]: url` lines turn into links.
@@ -35,6 +35,7 @@ pub struct Document<'a> {
 }
 
 /// A heading, a row, or a plain list item with rows in it.
+#[derive(Debug)]
 pub struct Node {
     pub role: Role,
     pub line: u32,
@@ -46,14 +47,14 @@ pub struct Node {
     extent: Range<u32>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Heading,
     Bullet,
     Row { checkbox: Checkbox, place: Place },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
     List,
     Quote,

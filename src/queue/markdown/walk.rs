@@ -9,7 +9,7 @@ use super::mend::{DEEPEST, Line, Outline};
 use super::verbatim::{Verbatim, VerbatimKind};
 use super::{Checkbox, Document, Node, Place, Role, conflict, line};
 use crate::fold::{fold, is_emphasis, is_wordy};
-use crate::queue::{Concern, Warning};
+use crate::queue::{Warning, WarningKind};
 
 /// About how many lines the parser is given at a time.
 const PIECE: usize = 512;
@@ -224,7 +224,7 @@ impl Walk<'_> {
                     return;
                 }
                 if node.role == Role::Heading {
-                    return self.warn_of_box(text(), number, Concern::BoxInHeading);
+                    return self.warn_of_box(text(), number, WarningKind::BoxInHeading);
                 }
             }
             (_, Some(_), _) => return self.misplaced(line, number, Place::Adrift),
@@ -237,7 +237,7 @@ impl Walk<'_> {
         if text.starts_with(is_wordy) {
             return;
         }
-        self.warn_of_box(text, number, Concern::StrayBox);
+        self.warn_of_box(text, number, WarningKind::StrayBox);
         if let Some((label, url)) = text.strip_prefix('[').and_then(|rest| rest.split_once("]:"))
             && url.split_whitespace().next().is_some_and(|url| url.contains(['/', '.', '#']))
         {
@@ -246,14 +246,15 @@ impl Walk<'_> {
     }
 
     /// Work that looks open but is no row must not pass in silence.
-    fn warn_of_box(&mut self, text: &str, line: u32, concern: Concern) {
+    fn warn_of_box(&mut self, text: &str, line: u32, kind: WarningKind) {
         let text = text.trim_start_matches(is_emphasis);
-        let counts = |(checkbox, _)| checkbox == Checkbox::Open || concern == Concern::BoxInHeading;
+        let counts =
+            |(checkbox, _)| checkbox == Checkbox::Open || kind == WarningKind::BoxInHeading;
         if Checkbox::at_start(text).is_some_and(counts)
             || text.starts_with("[ \\]")
             || text.starts_with('☐')
         {
-            self.document.warnings.push(Warning { line, concern });
+            self.document.warnings.push(Warning { line, kind });
         }
     }
 

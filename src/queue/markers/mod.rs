@@ -38,6 +38,7 @@ pub struct Says {
     pub date: Option<Day>,
     /// The date has no year and is far away.
     pub needs_year: bool,
+    pub lacks_year: bool,
     pub blocked: bool,
     pub held: bool,
     /// It has words of the writer's own, as in `(blocked by the bank)`.
@@ -46,7 +47,7 @@ pub struct Says {
 }
 
 /// As much of a flawed marker as does read, so that its fix can keep that.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Meant {
     pub kind: Option<Kind>,
     pub date: Option<Day>,
@@ -85,7 +86,7 @@ impl Says {
     }
 
     fn set_date(&mut self, spelled: Spelled, day: Day, today: Day) {
-        self.date = Some(day);
+        (self.date, self.lacks_year) = (Some(day), spelled.year.is_none());
         self.needs_year = spelled.year.is_none() && day.days_after(today).abs() > FAR;
     }
 

@@ -1,117 +1,132 @@
 //! The 23:00 mail: the verdict first, then what to change, then what to read.
 
-mod findings;
-mod layout;
+pub(super) mod findings;
+mod to_read;
 
-use std::io::{self, Write};
+pub use to_read::is_to_read;
 
-use anstyle::{AnsiColor, Style};
-
-use super::Report;
-use crate::forecast::Morning;
-use crate::memory::Recent;
-use crate::memory::record::Fate;
-use crate::queue::{Reason, State};
-use layout::{Entry, Line, Section, clip, plain};
+use super::layout::{self, GREEN, Lines, PLAIN, RED, Section, YELLOW, clip, wrap};
+use super::{Report, ledger};
+use crate::forecast::{Health, Morning};
+use crate::queue::{BlockerKind, Counts, Row, State};
 
 /// With the warnings that cron puts in the same mail.
 pub const MOST_LINES: usize = 60;
 const BAR_WIDTH: usize = 16;
-/// How many entries of a list are worth more than a finding's second instance.
-const GLANCE: usize = 3;
 
-const RED: Style = AnsiColor::Red.on_default();
-const GREEN: Style = AnsiColor::Green.on_default();
-
-pub struct Brief<'a> {
-    pub report: &'a Report<'a>,
-    pub recent: &'a Recent,
-    pub lines: usize,
-    pub colour: bool,
+pub struct Brief {
+    lines: Lines,
 }
 
-pub fn write(out: &mut impl Write, brief: &Brief) -> io::Result<()> {
-    let Brief { report, recent, .. } = brief;
-    let Some(first) = report.mornings.first() else { return Ok(()) };
-    let (day, tally) = (first.day, &first.tally);
-    let head = vec![
-        verdict(report.mornings, recent),
-        plain(format!("{}, {} {day} (UTC{})", report.file, day.weekday(), day.morning_offset())),
-        plain(format!("{} open: {} actionable, {tally}", tally.open(), tally[State::Actionable])),
-    ];
-
-    let refilled = recent.refilled.iter().map(|row| match (row.line, row.fate) {
-        (Some(line), _) => listed(format!("line {line}"), &row.text),
-        (_, Some(fate)) => listed(fate_word(fate), &row.text),
-        _ => listed("new", &row.text),
-    });
-    let closed = recent.closed.iter().map(|(text, fate)| listed(fate_word(*fate), text));
-    let sections = vec![
-        findings::section(report),
-        list("Opened by refills, for you to read", refilled),
-        rows(report, "Waiting on you", |reason| reason.state() == State::Blocked),
-        rows(report, "Held by their box ([ ] frees one)", |reason| reason.is_held_by_box()),
-        chart(report.mornings),
-        list("Closed yesterday", closed),
-    ];
-    layout::write(out, head, sections, brief.lines, brief.colour)
+/// Whether the brief of a night with no finding is still worth sending.
+pub fn has_something_to_read(report: &Report) -> bool {
+    report.health.is_some_and(Health::has_something_to_read)
+        || to_read::warnings(report).next().is_some()
 }
 
-fn verdict(mornings: &[Morning], recent: &Recent) -> Line {
-    let all = mornings
-        .iter()
-        .flat_map(|morning| morning.findings.iter().map(|finding| (morning.day, finding)));
-    match all.min_by_key(|&(day, finding)| findings::urgency(day, finding)) {
-        Some((day, finding)) => Line(
-            RED.bold(),
-            format!("FIX TONIGHT: {} on {} {day}", findings::headline(finding.code), day.weekday()),
-        ),
-        None if recent.refilled.is_empty() => {
-            Line(GREEN.bold(), "OK: the loop has work".to_owned())
+impl Brief {
+    /// It has at most `room` lines, unless one question alone is longer.
+    pub fn new(report: &Report, room: usize) -> Self {
+        let Some(Morning { day, counts, .. }) = report.mornings.first() else {
+            return Self { lines: Vec::new() };
+        };
+        let head = [
+            verdict(report),
+            wrap(
+                PLAIN,
+                "",
+                &format!("{}, {} {day} (UTC{})", report.file, day.weekday(), day.morning_offset()),
+            ),
+            wrap(PLAIN, "", &open_rows(counts)),
+        ];
+        let marked = report.health.map_or(&[][..], |health| &health.to_read.marked);
+        let mut sections = vec![findings::section(report)];
+        sections.extend(to_read::sections(report));
+        sections.push(waiting(report, marked));
+        sections.push(rows(report, "Held by their box ([ ] frees one)", marked, is_held_by_box));
+        sections.push(chart(report.mornings));
+        if let Some(health) = report.health {
+            sections.push(ledger::section(&health.recent));
+            for (title, day) in
+                [("Done today", report.now.day()), ("Done yesterday", report.now.day().plus(-1))]
+            {
+                let done: Vec<_> = health.ticked.iter().filter(|row| row.0 == day).collect();
+                sections.push(Section::counted(
+                    title,
+                    done.into_iter().map(|row| clip(PLAIN, &row.1, 1)),
+                ));
+            }
         }
-        None => Line(GREEN.bold(), "OK: the loop has work, and wrote some of it itself".to_owned()),
+        Self { lines: layout::fit(head.concat(), sections, room) }
+    }
+
+    pub fn write(&self, out: &mut impl std::io::Write) -> std::io::Result<()> {
+        layout::write(out, &self.lines)
+    }
+
+    pub fn to_plain_text(&self) -> String {
+        layout::to_plain_text(&self.lines)
     }
 }
 
-fn list<'a>(title: &str, entries: impl ExactSizeIterator<Item = Entry> + 'a) -> Section<'a> {
-    Section::new(Some(format!("{title}: {}", entries.len())), entries, GLANCE)
+pub(super) fn open_rows(counts: &Counts) -> String {
+    format!("{} open: {} actionable, {counts}", counts.open(), counts[State::Actionable])
 }
 
-fn listed(label: impl AsRef<str>, text: &str) -> Entry {
-    vec![plain(format!("  {}: {}", label.as_ref(), clip(text)))]
+/// Whether to act, to read or to sleep.
+fn verdict(report: &Report) -> Lines {
+    let (style, text) = match (findings::headline(report), to_read::headline(report)) {
+        (Some(problem), _) if report.now.is_evening() => (RED, format!("FIX TONIGHT: {problem}")),
+        (Some(problem), _) => (RED, format!("FIX TODAY: {problem}")),
+        (None, Some(news)) => (YELLOW, format!("READ: {news}")),
+        (None, None) => (GREEN, "OK: the loop has work".to_owned()),
+    };
+    wrap(style.bold(), "", &text)
 }
 
-fn fate_word(fate: Fate) -> &'static str {
-    match fate {
-        Fate::Ticked => "done",
-        Fate::Deleted => "deleted",
-        Fate::Reworded => "reworded",
-    }
+/// The blocked rows, less those at the indexes `shown` above.
+pub(super) fn waiting<'a>(report: &'a Report, shown: &[usize]) -> Section<'a> {
+    rows(report, "Waiting on you", shown, |row| row.state() == State::Blocked)
 }
 
-fn rows<'a>(report: &'a Report, title: &str, wanted: impl Fn(&Reason) -> bool) -> Section<'a> {
-    let rows: Vec<_> = report
-        .queue
-        .standings(report.stuck)
-        .filter(|(_, reason)| wanted(reason))
-        .map(|(row, _)| row)
-        .collect();
-    list(title, rows.into_iter().map(|row| listed(format!("line {}", row.line), &row.text)))
+/// A row that waits is a question, and is never cut.
+fn rows<'a>(
+    report: &'a Report,
+    title: &str,
+    shown: &[usize],
+    wanted: fn(&Row) -> bool,
+) -> Section<'a> {
+    let (rows, answered) = (report.queue.rows(), findings::question_line(report));
+    let indexes = (0..rows.len()).filter(|index| {
+        let row = &rows[*index];
+        wanted(row) && shown.binary_search(index).is_err() && Some(row.line) != answered
+    });
+    let indexes: Vec<_> = indexes.collect();
+    Section::counted(title, indexes.into_iter().map(|index| to_read::question(report, index)))
+}
+
+fn is_held_by_box(row: &Row) -> bool {
+    row.blocker().is_some_and(|blocker| {
+        blocker.line == row.line
+            && matches!(blocker.kind, BlockerKind::HeldBox | BlockerKind::OptionalBox)
+    })
 }
 
 /// The bar comes before anything of uneven width, since mail is rarely shown in a fixed font.
 fn chart(mornings: &[Morning]) -> Section<'_> {
     let mornings = if mornings.len() > 1 { mornings } else { &[] };
-    let tallest =
-        mornings.iter().map(|morning| morning.tally[State::Actionable]).fold(BAR_WIDTH, usize::max);
-    let bars = mornings.iter().map(move |Morning { day, tally, findings }| {
-        let count = tally[State::Actionable];
+    let tallest = mornings
+        .iter()
+        .map(|morning| morning.counts[State::Actionable])
+        .fold(BAR_WIDTH, usize::max);
+    let bars = mornings.iter().map(move |Morning { day, counts, findings }| {
+        let count = counts[State::Actionable];
         let bar = "█".repeat((count * BAR_WIDTH).div_ceil(tallest));
         let mut words = vec![bar, count.to_string()];
         words.extend(findings.iter().map(|finding| finding.code.to_string()));
         words.dedup();
         let style = if findings.is_empty() { GREEN } else { RED };
-        vec![Line(style, format!("  {day} {} {}", day.weekday(), words.join(" ").trim_start()))]
+        wrap(style, "  ", &format!("{day} {} {}", day.weekday(), words.join(" ").trim_start()))
     });
-    Section::new(Some("Actionable each morning".to_owned()), bars, GLANCE)
+    Section::new(Some("Actionable each morning".to_owned()), bars)
 }

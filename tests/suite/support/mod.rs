@@ -3,11 +3,12 @@
 pub mod invariants;
 mod project;
 mod rig;
+pub mod world;
 
 pub use project::{Project, Run};
-pub use rig::Rig;
+pub use rig::{Rig, rows};
 
-use refill_loop::{Hindrances, Queue, Text};
+use refill_loop::{Queue, Text};
 
 pub const DAY: &str = "2026-09-15";
 pub const INCIDENT: &str = include_str!("../../../samples/sample_QUEUE_broken.md");
@@ -26,20 +27,16 @@ pub fn with_queue<T>(markdown: &str, look: impl FnOnce(&Queue) -> T) -> T {
 /// Each open row as `LINE STATE`, joined by commas.
 pub fn states(markdown: &str) -> String {
     with_queue(markdown, |queue| {
-        let nothing = Hindrances::new();
-        let rows = queue
-            .standings(&nothing)
-            .map(|(row, reason)| format!("{} {}", row.line, reason.state()));
+        let rows = queue.rows().iter().map(|row| format!("{} {}", row.line, row.state()));
         rows.collect::<Vec<_>>().join(", ")
     })
 }
 
 /// Each open row as `STATE KIND`, and its date if it has one.
 pub fn verdicts(queue: &Queue) -> Vec<String> {
-    let nothing = Hindrances::new();
-    let rows = queue.standings(&nothing).map(|(row, reason)| {
+    let rows = queue.rows().iter().map(|row| {
         let date = row.date.map(|date| format!(" {date}")).unwrap_or_default();
-        format!("{} {}{date}", reason.state(), row.kind)
+        format!("{} {}{date}", row.state(), row.kind)
     });
     rows.collect()
 }

@@ -1,0 +1,87 @@
+//! The runner and the sample driver, beside a bare shell loop around the same fake agent.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::LOOP;
+use crate::timing::{Job, peak_kib, report};
+
+/// Ticks the first open row, which is the one that it was given.
+const AGENT: &str = "sed -i '0,/\\[ \\]/s//[x]/' QUEUE.md";
+/// Leaves a queue of 25 open rows as long as it was.
+const ENDLESS_AGENT: &str = "sed -i \"1d; \\$a - [ ] task $$ $(date +%N)\" QUEUE.md";
+const FLAGS: &str = "--state state --max-units 200 --same-row-limit 0";
+
+/// `script`, in a project with 200 open rows and no state.
+fn fresh(folder: &Path, script: &str) -> Job {
+    let set_up = format!("cd '{}' && rm -rf state && cp start.md QUEUE.md", folder.display());
+    Job::new("sh").args(&["-c", &format!("{set_up} && {script}")])
+}
+
+fn write_rows(path: &Path, count: usize) {
+    fs::write(
+        path,
+        (0..count).map(|row| format!("- [ ] (routine) task number {row}\n")).collect::<String>(),
+    )
+    .unwrap();
+}
+
+pub fn runner(folder: &Path) {
+    write_rows(&folder.join("start.md"), 200);
+    fs::write(folder.join("agent.sh"), AGENT).unwrap();
+    let bare = "i=0; while [ $i -lt 200 ]; do echo prompt | sh agent.sh; i=$((i + 1)); done";
+    let run = |flags| {
+        fresh(
+            folder,
+            &format!("exec '{LOOP}' QUEUE.md {FLAGS} --until-stop {flags} --run sh agent.sh"),
+        )
+    };
+    let driver =
+        include_str!("../samples/driver.sh").replace("=refill-loop", &format!("='{LOOP}'"));
+    let driver = format!("sleep() {{ exit; }}; AGENT='sh agent.sh'; set -- {FLAGS}\n{driver}");
+    let jobs = [
+        ("--run", run("")),
+        ("--run --check true", run("--check true")),
+        ("samples/driver.sh", fresh(folder, &driver)),
+    ];
+    report(
+        "200 instant units",
+        9,
+        ("bare loop", fresh(folder, bare)),
+        jobs.map(|(name, job)| (name.to_owned(), job)).into(),
+    );
+
+    write_rows(&folder.join("start.md"), 25);
+    fs::write(folder.join("agent.sh"), ENDLESS_AGENT).unwrap();
+    let peak = |units| {
+        let flags = format!("--state state --max-units {units} --until-stop --today 2026-09-15");
+        peak_kib(&fresh(folder, &format!("exec '{LOOP}' QUEUE.md {flags} --run sh agent.sh")))
+            .unwrap_or(f64::NAN)
+            / 1024.0
+    };
+    println!(
+        "  peak memory after 200 and 10,000 units: {:.1} and {:.1} MiB",
+        peak(200),
+        peak(10_000)
+    );
+    println!("  CPU time of a runner asleep for 20 s: {:.1} ms", sleeping(folder));
+}
+
+/// From Linux's `/proc`.
+fn sleeping(folder: &Path) -> f64 {
+    let mut command = Command::new(LOOP);
+    command.args(["start.md", "--max-units", "1", "--run", "true"]).current_dir(folder);
+    let mut runner = command.stdout(Stdio::null()).spawn().unwrap();
+    let cpu_after = |seconds| {
+        std::thread::sleep(Duration::from_secs(seconds));
+        let stat =
+            fs::read_to_string(format!("/proc/{}/schedstat", runner.id())).unwrap_or_default();
+        stat.split(' ').next().and_then(|nanoseconds| nanoseconds.parse().ok()).unwrap_or(f64::NAN)
+            / 1e6
+    };
+    let (before, after) = (cpu_after(1), cpu_after(20));
+    runner.kill().and_then(|()| runner.wait()).unwrap();
+    after - before
+}

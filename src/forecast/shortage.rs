@@ -1,0 +1,99 @@
+//! F1 and F3: whether a morning has enough to take.
+
+use std::cell::OnceCell;
+
+use super::generator::remove;
+use super::{Finding, Fix, Health, Problem};
+use crate::calendar::Day;
+use crate::queue::{BlockerKind, Counts, InsertionPoint, Queue, Row, State};
+
+/// Judges the mornings in order.
+pub struct Shortage<'q> {
+    queue: &'q Queue<'q>,
+    health: Option<&'q Health>,
+    pace: Option<usize>,
+    /// Rows that earlier days would have taken if they were there. New rows go to those days first.
+    owed: usize,
+    /// Refills have stopped finding work, and no morning so far has had a row.
+    is_stalled: bool,
+    insertion_point: OnceCell<InsertionPoint>,
+    nearest_to_free: OnceCell<Option<&'q Row<'q>>>,
+}
+
+impl<'q> Shortage<'q> {
+    pub fn new(queue: &'q Queue, health: Option<&'q Health>, pace: Option<usize>) -> Self {
+        let is_stalled = health.is_some_and(|health| health.refills_stalled);
+        let (insertion_point, nearest_to_free) = Default::default();
+        Self { queue, health, pace, owed: 0, is_stalled, insertion_point, nearest_to_free }
+    }
+
+    /// The finding for a morning that starts with `counts`, and whose day uses up `taken` rows.
+    pub fn finding(&mut self, day: Day, counts: Counts, taken: usize) -> Option<Finding> {
+        let actionable = counts[State::Actionable];
+        let generator = self.queue.generator().map(|index| &self.queue.rows()[index]);
+        let has_generator =
+            generator.is_some_and(|row| row.state_on(day, row.sub_rows) == State::Actionable);
+        self.is_stalled &= actionable == usize::from(has_generator);
+        let short = self.pace.unwrap_or(1).saturating_sub(actionable);
+        let needed = (self.owed + short).max(1);
+        self.owed += self.pace.unwrap_or(0) - taken;
+
+        let problem = match self.pace {
+            _ if actionable == 0 => Problem::NothingToTake { day, counts },
+            _ if self.is_stalled => Problem::OnlyGenerator { day },
+            Some(pace) if short > 0 => Problem::TooFew { day, counts, pace },
+            _ => return None,
+        };
+        // One freed row clears F1, unless an earlier day would use it up.
+        let one_will_do = !matches!(problem, Problem::TooFew { .. })
+            && (self.pace.is_none() || day == self.queue.day());
+        let (line, fix) =
+            self.fix_for_loop(&counts).unwrap_or_else(|| self.fix(day, needed, one_will_do));
+        Some(Finding::new(line, problem, fix))
+    }
+
+    /// Where the cause lies in what the loop did, the fix is not to write more rows.
+    fn fix_for_loop(&self, counts: &Counts) -> Option<(Option<u32>, Fix)> {
+        let health = self.health?;
+        if health.is_wiped() {
+            return Some((None, Fix::RestoreRows));
+        }
+        if health.agent_is_suspect() && counts[State::Stuck] > 0 {
+            return Some((None, Fix::Agent));
+        }
+        let index = health.question.filter(|_| self.is_stalled)?;
+        let (line, question) = (self.queue.rows()[index].line, self.queue.with_reason(index));
+        Some((Some(line), Fix::Answer { line, question, at: self.insertion_point() }))
+    }
+
+    fn fix(&self, day: Day, count: usize, one_will_do: bool) -> (Option<u32>, Fix) {
+        if self.queue.has_text_but_no_rows() {
+            return (None, Fix::RewriteAsRows);
+        }
+        let to_free = self.nearest_to_free.get_or_init(|| nearest_to_free(self.queue));
+        if let Some(row) = to_free.filter(|_| one_will_do) {
+            let has_come =
+                |kind: &BlockerKind| matches!(*kind, BlockerKind::Date(date) if date <= day);
+            return (Some(row.line), remove(row, |blocker| !has_come(&blocker.kind)));
+        }
+        let at = self.insertion_point();
+        let line = if let InsertionPoint::Above(line) = at { Some(line) } else { None };
+        (line, Fix::AddRows { count, at })
+    }
+
+    fn insertion_point(&self) -> InsertionPoint {
+        *self.insertion_point.get_or_init(|| self.queue.insertion_point())
+    }
+}
+
+/// The postponed row whose day is nearest, or else the first blocked one, with nothing else
+/// against it.
+fn nearest_to_free<'q>(queue: &'q Queue) -> Option<&'q Row<'q>> {
+    let candidates =
+        queue.rows().iter().filter(|row| row.sub_rows == 0).filter_map(|row| match row.state() {
+            State::Postponed => Some(((false, row.date), row)),
+            State::Blocked => Some(((true, None), row)),
+            _ => None,
+        });
+    candidates.min_by_key(|(order, _)| *order).map(|(_, row)| row)
+}

@@ -1,0 +1,45 @@
+//! What the runner's `--notify` sends.
+
+use super::escape::visible;
+use super::layout::{PLAIN, blank, to_plain_text, wrap};
+use super::words::shorten;
+use super::{finding, why};
+use crate::dispatch::{Alert, Stop};
+use crate::forecast::Fix;
+use crate::forecast::workers::last_words;
+use crate::memory::{Worker, WorkerState};
+use crate::queue::Queue;
+
+/// One message for all of `alerts`, with the first in its first line.
+pub fn message(
+    alerts: &[Alert],
+    queue: &Queue,
+    file: &str,
+    (worker, state): (&Worker, Option<&WorkerState>),
+) -> Option<String> {
+    let subject = match alerts.first()? {
+        Alert::Wiped(_) => "the queue was wiped",
+        Alert::AgentDown { .. } => "the agent is down",
+        Alert::Stopped(Stop::Rest { .. }) => "the loop rests until you answer",
+        Alert::Stopped(_) => "the loop has stopped",
+        Alert::Question(_) => "the agent has a question",
+    };
+    let paragraphs = alerts.iter().map(|alert| match alert {
+        Alert::Wiped(lost) => format!("Cause: {}. {}", why::wiped(*lost), Fix::RestoreRows),
+        Alert::AgentDown { since } => {
+            format!("The agent of {worker} has been down since {since}. {}", Fix::Agent)
+        }
+        Alert::Stopped(stop) => format!("Cause: {}.", why::stop(stop, Some(worker))),
+        Alert::Question(index) => {
+            format!("Line {}: {}", queue.rows()[*index].line, queue.with_reason(*index))
+        }
+    });
+    let agent = state.map(last_words).unwrap_or_default();
+    let body = paragraphs.chain(finding::last_words(&agent));
+    Some(with_subject(subject, file, body))
+}
+
+pub fn with_subject(subject: &str, file: &str, paragraphs: impl Iterator<Item = String>) -> String {
+    let body = paragraphs.flat_map(|paragraph| [blank(), wrap(PLAIN, "", &paragraph)].concat());
+    format!("FIX: {subject} ({})\n{}", visible(&shorten(file, 100)), to_plain_text(&body.collect()))
+}

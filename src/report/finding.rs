@@ -1,0 +1,199 @@
+//! Findings and their fixes, in words.
+
+use std::fmt;
+
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+
+use super::{reason, why, words};
+use crate::calendar::Timestamp;
+use crate::forecast::{Finding, Fix, GeneratorProblem, LastWords, Problem, Trouble};
+use crate::queue::{Counts, Language, State};
+
+/// The problem in a few words, for the first line of a brief.
+pub fn headline(problem: &Problem) -> &'static str {
+    match problem {
+        Problem::NothingToTake { .. } | Problem::OnlyGenerator { .. } => {
+            "the loop has nothing to take"
+        }
+        Problem::Generator(_) | Problem::LastRowDated(_) => "the queue can't refill itself",
+        Problem::TooFew { .. } => "the loop will run short",
+        Problem::Conflict(_) => "the queue has a merge conflict",
+        Problem::Wiped(_) => "the queue was wiped",
+        Problem::Unreadable(_) | Problem::NoFile(_) => "part of the queue doesn't read",
+        Problem::Stuck(_) => "a row is stuck",
+        Problem::NeverCalled | Problem::Silent(_) => "the loop is not running",
+        Problem::Worker { trouble, .. } => match trouble {
+            Trouble::RunnerDied(_) => "the runner has died",
+            Trouble::Overdue(_) => "the loop has hung or ended",
+            Trouble::AgentDown(_) => "the agent is down",
+            Trouble::CheckFails => "the check still fails",
+            Trouble::Idle => "the agent gets nothing done",
+        },
+        Problem::NothingFinished { .. } => "a day's units finished no row",
+    }
+}
+
+/// What is wrong, without a full stop. With `now`, times are given as seen from then.
+pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
+    let line = finding.line.unwrap_or_default();
+    let when =
+        |time: &Timestamp| now.map_or_else(|| time.to_string(), |now| words::when(*time, now));
+    let actionable = |counts: &Counts, day| {
+        format!(
+            "{} of {} open rows are actionable on {day} ({counts})",
+            counts[State::Actionable],
+            counts.open()
+        )
+    };
+    match &finding.problem {
+        Problem::NothingToTake { day, counts } => actionable(counts, day),
+        Problem::OnlyGenerator { day } => {
+            format!("only the generator is actionable on {day}, and it has stopped finding work")
+        }
+        Problem::TooFew { day, counts, pace } => {
+            format!(
+                "{}, fewer than the {pace} that the loop closes in a day",
+                actionable(counts, day)
+            )
+        }
+        Problem::Generator(problem) => {
+            let problem = match problem {
+                GeneratorProblem::Blocked => "is blocked".to_owned(),
+                GeneratorProblem::SetAside => "is set aside".to_owned(),
+                GeneratorProblem::Dated(date) => format!("carries a date ({date})"),
+                GeneratorProblem::Ticked => "is ticked".to_owned(),
+            };
+            format!(
+                "the generator (line {line}) {problem}, so the queue can no longer refill itself"
+            )
+        }
+        Problem::LastRowDated(date) => {
+            format!("the last open row (line {line}) carries a date ({date})")
+        }
+        Problem::Conflict(conflict) => conflict.to_string(),
+        Problem::Wiped(lost) => why::wiped(*lost),
+        Problem::Unreadable(blocker) => reason::cause(blocker),
+        Problem::NoFile(cause) => format!("the queue could not be read: {cause}"),
+        Problem::Stuck(tries) => {
+            format!("the row on line {line} is stuck: it is still open after try {tries}")
+        }
+        Problem::NeverCalled => "the loop has never called with this state folder".to_owned(),
+        Problem::Silent(day) => format!("the loop has been silent since {day}"),
+        Problem::Worker { worker, trouble, .. } => match trouble {
+            Trouble::RunnerDied(time) => {
+                format!("the runner of {worker} has died; it last called at {}", when(time))
+            }
+            Trouble::Overdue(time) => {
+                format!("{worker} took a unit at {}, and is past its lease", when(time))
+            }
+            Trouble::AgentDown(time) => {
+                format!("the agent of {worker} has been down since {}", when(time))
+            }
+            Trouble::CheckFails => {
+                format!("repairs have left the check failing, so {worker} gets no row")
+            }
+            Trouble::Idle => {
+                format!("{worker} stands stopped by --max-idle: its last units closed no row")
+            }
+        },
+        Problem::NothingFinished { units, .. } => {
+            format!(
+                "{units} units ended in the last 24 hours, and no row that they were given stands closed"
+            )
+        }
+    }
+}
+
+/// What the agent last did and said, as sentences.
+pub fn last_words(agent: &LastWords) -> impl Iterator<Item = String> {
+    let ending = agent.ending.map(|ending| format!("The last unit {}.", words::ending(ending)));
+    ending
+        .into_iter()
+        .chain(agent.line.as_ref().map(|line| format!("The agent's last line: {line}")))
+}
+
+/// The sentences that follow the cause in a brief as well.
+pub fn evidence(problem: &Problem) -> Vec<String> {
+    match problem {
+        Problem::Worker { agent, .. } | Problem::NothingFinished { agent, .. } => {
+            last_words(agent).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Scripts depend on every byte of the messages of F1 and F2.
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let effect = match self.problem {
+            Problem::NothingToTake { .. } | Problem::OnlyGenerator { .. } => {
+                " The loop has nothing to take."
+            }
+            Problem::LastRowDated(_) => {
+                " The row that generates new rows is postponed, so the queue can no longer refill itself."
+            }
+            Problem::Conflict(_) | Problem::Wiped(_) => " The loop will be sent to repair it.",
+            Problem::Unreadable(_) => " The loop takes no row that it can't read.",
+            _ => "",
+        };
+        write!(f, "{}.{effect}", cause(self, None))?;
+        evidence(&self.problem).iter().try_for_each(|sentence| write!(f, " {sentence}"))
+    }
+}
+
+impl fmt::Display for Fix {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Remove { line, blockers } => f.write_str(&reason::how_to_remove(*line, blockers)),
+            Self::AddRows { count, at } => write!(f, "Add {} {at}.", words::count(*count, "undated row")),
+            Self::Answer { line, question, at } => {
+                write!(f, "Answer line {line}, \"{question}\": add the next rows {at}, and tick it.")
+            }
+            Self::RewriteAsRows => f.write_str(
+                "The file has text but no rows. If its work is in another form (a table, headings or plain bullets), \
+                 rewrite each piece as \"- [ ] text\"; if not, add such a row.",
+            ),
+            Self::OpenBox(line) => write!(f, "Change the box on line {line} to [ ]."),
+            Self::Resolve(conflict) => write!(
+                f,
+                "Resolve the conflict on lines {} to {}, and delete its marker lines.",
+                conflict.first_line, conflict.last_line
+            ),
+            Self::RestoreRows => f.write_str(
+                "Restore the lost rows from git. If you removed them on purpose, say so at the top of the queue: \
+                 after one repair, the loop takes the file as it stands.",
+            ),
+            Self::RewriteLine(blocker) => f.write_str(&reason::fix(blocker)),
+            Self::CommitAsText => f.write_str("Commit the queue as UTF-8 text."),
+            Self::RewriteRow { line, language } => {
+                let wait = if *language == Language::Japanese { "(待)" } else { "(wait)" };
+                write!(f, "Rewrite line {line} in new words, split it into sub-rows, or mark it {wait}.")
+            }
+            Self::Start => f.write_str("Start the driver, and give both programs the same --state folder."),
+            Self::Restart => f.write_str("Start the driver again, and read its log to see why it ended."),
+            Self::Agent => f.write_str(
+                "Get the agent working (login, usage limit, model, the right to edit and commit), then run \
+                 refill-loop on the queue with --resume.",
+            ),
+            Self::Check => f.write_str("Make the check pass, then run refill-loop on the queue with --resume."),
+        }
+    }
+}
+
+impl PartialEq<&str> for Fix {
+    fn eq(&self, sentence: &&str) -> bool {
+        self.to_string().as_str() == *sentence
+    }
+}
+
+impl Serialize for Finding {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Finding", 4)?;
+        object.serialize_field("code", &self.code)?;
+        object.serialize_field("lineno", &self.line)?;
+        object.serialize_field("message", &format_args!("{self}"))?;
+        object.serialize_field("fix", &format_args!("{}", self.fix))?;
+        object.end()
+    }
+}

@@ -1,0 +1,161 @@
+//! `--status`: is it running, what did it finish, what came to nothing, and what waits on me?
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+
+use super::brief::{findings, open_rows, waiting};
+use super::layout::{self, GREEN, Lines, PLAIN, RED, Section, YELLOW, clip, wrap};
+use super::words::{self, duration, unit_name, when};
+use super::{Report, finding, json_line, ledger, why};
+use crate::calendar::Timestamp;
+use crate::forecast::Health;
+use crate::forecast::workers::{Activity, WorkerStatus};
+use crate::memory::ledger::Cause;
+use crate::memory::recent::PastUnit;
+use crate::memory::{Task, Unfinished};
+use crate::queue::State;
+
+const SCREEN: usize = 48;
+const LAST_UNITS: usize = 10;
+
+pub fn text(out: &mut impl Write, report: &Report, health: &Health) -> io::Result<()> {
+    let mut head: Lines = health.workers.iter().flat_map(|status| worker(status, report)).collect();
+    if head.is_empty() {
+        head = wrap(RED.bold(), "", "Not running: no call has been recorded for this queue");
+    }
+    head.extend(wrap(
+        PLAIN,
+        "",
+        &format!("{}, {}", report.file, open_rows(&report.queue.counts())),
+    ));
+    let ended = health.recent.units.iter().filter(|unit| unit.ended.is_some());
+    let mut last: Vec<_> = ended.rev().take(LAST_UNITS).collect();
+    last.reverse();
+    let units = (0..last.len()).map(|index| past_unit(last[index], last.get(index + 1).copied()));
+    let sections = vec![
+        findings::section(report),
+        waiting(report, &[]),
+        ledger::section(&health.recent),
+        Section::new(Some("The last units".to_owned()), units).urgent(LAST_UNITS),
+    ];
+    layout::write(out, &layout::fit(head, sections, SCREEN))
+}
+
+fn worker(status: &WorkerStatus, report: &Report) -> Lines {
+    let name = status.worker.0.as_ref().map(|name| format!(" (worker {name})")).unwrap_or_default();
+    let since =
+        |time| format!("since {} ({})", when(time, report.now), duration(report.now.since(time)));
+    let (style, title, detail) = match (&status.activity, status.down_since) {
+        (Activity::NotRunning, _) => (
+            RED,
+            "Not running".to_owned(),
+            Some(format!("Its last call was at {}.", when(status.last_call, report.now))),
+        ),
+        (Activity::Working(..), Some(down)) => {
+            (RED, format!("The agent is down {}", since(down)), Some("A probe is out.".to_owned()))
+        }
+        (Activity::Waiting(wait), Some(down)) => {
+            (RED, format!("The agent is down {}", since(down)), Some(why::wait(wait)))
+        }
+        (Activity::Working(unit, _), None) => {
+            (GREEN, format!("Working {}", since(unit.started)), None)
+        }
+        (Activity::Waiting(wait), None) => (YELLOW, "Waiting".to_owned(), Some(why::wait(wait))),
+        (Activity::Stopped(stop), _) => {
+            (YELLOW, "Stopped".to_owned(), Some(why::stop(stop, Some(&status.worker))))
+        }
+    };
+    let mut lines = wrap(style.bold(), "", &format!("{title}{name}"));
+    lines.extend(detail.iter().flat_map(|detail| wrap(PLAIN, "  ", detail)));
+    match &status.activity {
+        Activity::Working(unit, index) if unit.task != Task::Probe => {
+            let line = index.map(|index| format!("line {}: ", report.queue.rows()[index].line));
+            lines.extend(clip(
+                PLAIN,
+                &format!("{}{}", line.unwrap_or_default(), unit_name(unit)),
+                2,
+            ));
+        }
+        _ => lines.extend(finding::last_words(&status.agent).flat_map(|it| wrap(PLAIN, "  ", &it))),
+    }
+    lines
+}
+
+/// Why it came to nothing is left to the `next` unit, if that ended in the same way.
+fn past_unit(unit: &PastUnit, next: Option<&PastUnit>) -> Lines {
+    let Some((end, ending)) = &unit.ended else { return Lines::new() };
+    let (started, outcome) = (unit.handout.started, ending.outcome);
+    let (clock, word, span) =
+        (started.clock(), words::outcome(outcome), duration(end.since(started)));
+    let style = if outcome.came_to_nothing() { YELLOW } else { PLAIN };
+    let mut lines =
+        clip(style, &format!("{clock}  {word:9}  {span:>10}  {}", unit_name(&unit.handout)), 1);
+    if next.and_then(|next| next.ended.as_ref()).is_none_or(|(_, next)| next != ending) {
+        let exit = (outcome.came_to_nothing() && ending.exit != 0)
+            .then(|| words::ending(Unfinished::Exited(ending.exit)));
+        let down = unit.agent_was_down.then(|| "the agent was down".to_owned());
+        let why: Vec<_> = [down, exit, ending.last_line.clone()].into_iter().flatten().collect();
+        lines.extend(
+            (!why.is_empty())
+                .then(|| clip(PLAIN, &format!("       {}", why.join("; ")), 2))
+                .into_iter()
+                .flatten(),
+        );
+    }
+    lines
+}
+
+pub fn json(out: &mut impl Write, report: &Report, health: &Health) -> io::Result<()> {
+    let recent = &health.recent;
+    let units = recent.last_day().map(|unit| {
+        let (end, ending) = unit.ended.as_ref().map(|(end, ending)| (end, ending)).unzip();
+        json!({
+            "row": unit_name(&unit.handout),
+            "outcome": unit.outcome().map(words::outcome_key),
+            "started": unit.handout.started,
+            "ended": end,
+            "worker": unit.worker,
+            "exit": ending.map(|ending| ending.exit),
+            "last_line": ending.and_then(|ending| ending.last_line.as_ref()),
+        })
+    });
+    let rows = report.queue.rows().iter().enumerate();
+    let waiting = rows.filter(|(_, row)| row.state() == State::Blocked);
+    let waiting = waiting
+        .map(|(index, row)| json!({"lineno": row.line, "text": report.queue.with_reason(index)}));
+    let totals = ledger::totals(recent).map(|(key, count)| (key.to_owned(), count.into()));
+    let hours = Cause::ALL
+        .map(|it| (ledger::sign_and_key(it).1.to_owned(), ledger::hours(recent, it).into()));
+    let status = json!({
+        "file": report.file,
+        "workers": health.workers.iter().map(worker_json).collect::<Value>(),
+        "findings": report.mornings.first().map(|morning| &morning.findings),
+        "waiting": waiting.collect::<Value>(),
+        "units": units.collect::<Value>(),
+        "totals": Map::from_iter(totals),
+        "hours": Map::from_iter(hours),
+    });
+    json_line(out, &status)
+}
+
+fn worker_json(status: &WorkerStatus) -> Value {
+    let (state, row, since, why): (_, _, Option<Timestamp>, _) = match &status.activity {
+        Activity::Working(unit, _) => ("working", Some(unit_name(unit)), Some(unit.started), None),
+        Activity::Stopped(stop) => {
+            ("stopped", None, None, Some(why::stop(stop, Some(&status.worker))))
+        }
+        Activity::Waiting(wait) => ("waiting", None, None, Some(why::wait(wait))),
+        Activity::NotRunning => ("not_running", None, None, None),
+    };
+    json!({
+        "name": status.worker,
+        "state": state,
+        "row": row,
+        "since": since,
+        "why": why,
+        "down_since": status.down_since,
+        "last_call": status.last_call,
+        "last_line": status.agent.line,
+    })
+}

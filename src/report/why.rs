@@ -1,0 +1,98 @@
+//! The reason for an answer. A stop or a wait also says what ends it, and when.
+
+use crate::dispatch::{Answer, Repair, Stop, Unit, Wait, Work};
+use crate::memory::{Damage, Retry, Worker};
+use crate::queue::Queue;
+
+/// `worker` is `None` where nothing is remembered. Scripts depend on every byte of those reasons.
+pub fn answer(answer: &Answer, queue: &Queue, worker: Option<&Worker>) -> String {
+    match answer {
+        Answer::Unit(it) => unit(it, queue),
+        Answer::Stop(it) => stop(it, worker),
+        Answer::Wait(it) => wait(it),
+    }
+}
+
+fn unit(unit: &Unit, queue: &Queue) -> String {
+    let counts = || {
+        let counts = queue.counts();
+        let next = counts.next.map(|day| format!("; next one frees up {day}")).unwrap_or_default();
+        format!("({counts}{next})")
+    };
+    let open = queue.rows().len();
+    match &unit.work {
+        Work::Row(_) => match unit.attempt.and_then(|attempt| attempt.retry) {
+            None => "first actionable row",
+            Some(Retry::AfterDone) => {
+                "a stuck row is retried, since the agent has just finished another"
+            }
+            Some(Retry::BeforeRefill) => "a stuck row is retried, since no other row is actionable",
+        }
+        .to_owned(),
+        Work::Generator(_) => {
+            format!("of {open} open rows only the generator is actionable {}", counts())
+        }
+        Work::Refill => format!("0 of {open} open rows are actionable {}", counts()),
+        Work::Repair(Repair::Conflict(conflict)) => conflict.to_string(),
+        Work::Repair(Repair::Wipe(lost)) => wiped(lost.len()),
+        Work::Repair(Repair::Check(_)) => {
+            "the check fails, and no row goes out until it passes".to_owned()
+        }
+        Work::Probe => "a unit failed, so this asks whether the agent works at all".to_owned(),
+    }
+}
+
+pub fn wiped(lost: usize) -> String {
+    format!("the queue is wiped: {lost} open rows went without a tick")
+}
+
+pub fn stop(stop: &Stop, worker: Option<&Worker>) -> String {
+    let name = worker.cloned().unwrap_or_default();
+    let next_unit =
+        |until: &Option<_>| until.map(|time| format!("; one more unit goes out at {time}"));
+    match stop {
+        Stop::SameRowLimit { count, damage, until } => {
+            let (unit, result, cure) = match damage {
+                None => ("refill", "the queue still has nothing", "An actionable row"),
+                Some(Damage::Check) => ("repair", "the check still fails", "A check that passes"),
+                Some(_) => ("repair", "the queue is still damaged", "Fixing the file"),
+            };
+            let cause =
+                format!("{unit} handed out {count} times and {result} - a human has to look");
+            match (worker, next_unit(until)) {
+                (None, _) => cause,
+                (_, None) => format!("{cause}. {cure} ends this stop; it does not lift by itself"),
+                (_, Some(next)) => {
+                    format!("{cause}. {cure} ends this stop, as do --resume and the next day{next}")
+                }
+            }
+        }
+        Stop::MaxIdle { count, until } => format!(
+            "{count} units went to {name} and no row closed (--max-idle) - a human has to look at the agent. \
+             --resume ends this stop, as do a finished row and the next day{}",
+            next_unit(until).unwrap_or_default()
+        ),
+        Stop::MaxUnits { count } => {
+            format!(
+                "{name} has had {count} units today, the cap of --max-units. The next day ends this stop"
+            )
+        }
+        Stop::Rest { line } => format!(
+            "the loop rests: a refill found nothing to add, and the row on line {line} waits for you. \
+             An actionable row ends this stop, as does freeing or deleting that row; until then there is one refill a day"
+        ),
+    }
+}
+
+pub fn wait(wait: &Wait) -> String {
+    match wait {
+        Wait::Worker { other, until } => format!(
+            "no row can go out, and {other} holds a unit. This wait ends when a row frees up or the other \
+             workers finish, or when their leases run out at {until}"
+        ),
+        Wait::AgentDown { since, until } => format!(
+            "the agent is down since {since}, which costs no row a try. A probe that succeeds ends this wait, \
+             as does --resume; the next probe goes out at {until}"
+        ),
+    }
+}

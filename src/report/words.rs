@@ -1,0 +1,104 @@
+//! Small pieces of wording that several reports share.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use crate::calendar::Timestamp;
+use crate::memory::{Damage, Exit, Handout, Outcome, Task, Unfinished};
+
+/// `text`, or its first `most` characters and an ellipsis.
+pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+/// `1 row` or `2 rows`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `40 s`, `14 min` or `2 h 05 min`.
+pub fn duration(span: Duration) -> String {
+    match span.as_secs() {
+        seconds @ ..60 => format!("{seconds} s"),
+        seconds @ ..3600 => format!("{} min", seconds / 60),
+        seconds => format!("{} h {:02} min", seconds / 3600, seconds / 60 % 60),
+    }
+}
+
+/// `09:05 today`, `23:40 yesterday` or `09:05 on 2026-09-12`.
+pub fn when(time: Timestamp, now: Timestamp) -> String {
+    match now.day().days_after(time.day()) {
+        0 => format!("{} today", time.clock()),
+        1 => format!("{} yesterday", time.clock()),
+        _ => format!("{} on {}", time.clock(), time.day()),
+    }
+}
+
+/// The outcomes as JSON names them, in the order in which they apply.
+pub const OUTCOMES: [&str; 7] =
+    ["done", "set_aside", "planned", "repaired", "interrupted", "failed", "no_result"];
+
+pub fn outcome_key(outcome: Outcome) -> &'static str {
+    OUTCOMES[match outcome {
+        Outcome::Done => 0,
+        Outcome::SetAside { .. } => 1,
+        Outcome::Planned { .. } => 2,
+        Outcome::Repaired => 3,
+        Outcome::Interrupted => 4,
+        Outcome::Failed => 5,
+        Outcome::NoResult => 6,
+    }]
+}
+
+pub fn outcome(outcome: Outcome) -> String {
+    outcome_key(outcome).replace('_', " ")
+}
+
+/// It follows "the unit" or "the agent".
+pub fn ending(ending: Unfinished) -> String {
+    match ending {
+        Unfinished::Exited(0) => "exited 0 with no result".to_owned(),
+        Unfinished::Exited(Exit::TIMED_OUT) => "timed out".to_owned(),
+        Unfinished::Exited(status) => format!("failed with exit status {status}"),
+        Unfinished::Interrupted => "was interrupted".to_owned(),
+    }
+}
+
+/// The row's text, or else what the unit is for.
+pub fn unit_name(unit: &Handout) -> &str {
+    match unit.task {
+        _ if !unit.text.is_empty() => &unit.text,
+        Task::Row { .. } => "a row",
+        Task::Refill { .. } => "refill",
+        Task::Repair(damage) => repair_name(damage),
+        Task::Probe => "probe",
+    }
+}
+
+pub fn repair_name(damage: Damage) -> &'static str {
+    match damage {
+        Damage::Conflict => "repair of a merge conflict",
+        Damage::Wipe => "repair of the wiped queue",
+        Damage::Check => "repair of the failing check",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn durations_use_the_largest_unit_that_fits() {
+        let worded =
+            [59, 60, 3599, 3600, 7500].map(|seconds| duration(Duration::from_secs(seconds)));
+        assert_eq!(worded, ["59 s", "1 min", "59 min", "1 h 00 min", "2 h 05 min"]);
+    }
+
+    #[test]
+    fn text_is_shortened_between_characters() {
+        assert_eq!([shorten("棚卸し", 2), shorten("棚卸し", 3)], ["棚卸…", "棚卸し"]);
+    }
+}

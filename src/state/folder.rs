@@ -1,0 +1,132 @@
+//! Where a queue's state folder is, and who may use it.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::input::Input;
+use crate::memory::{Memory, Worker};
+use crate::work_tree::{WorkTree, real_path};
+
+pub const LOGS: &str = "logs";
+const RUNNERS: &str = "runners";
+
+/// A state folder, and the queue that it is asked to serve.
+#[derive(Debug)]
+pub struct Folder {
+    pub path: PathBuf,
+    /// `None` for standard input.
+    pub queue: Option<PathBuf>,
+}
+
+impl Folder {
+    /// The folder `named` by `--state`, or else the queue's default folder.
+    pub fn new(named: Option<&Path>, input: &Input) -> Result<Self> {
+        let queue = (!input.is_stdin()).then(|| real_path(&input.path));
+        let path = match named {
+            Some(path) => path.to_owned(),
+            None => default_path(queue.as_deref().context(
+                "a queue on standard input has no default state folder; name one with --state",
+            )?),
+        };
+        Ok(Self { path, queue })
+    }
+
+    pub fn head(&self) -> Option<String> {
+        WorkTree::around(self.queue.as_ref()?)?.head()
+    }
+
+    /// Refuses a queue other than the folder's own, while that exists. Gives the queue's path from
+    /// the folder if that is news to `memory`. Being relative, it survives a move or a copy.
+    pub fn check_queue(&self, memory: &Memory) -> Result<Option<String>> {
+        let Some(queue) = &self.queue else { return Ok(None) };
+        let folder = real_path(&self.path);
+        let relative = pathdiff::diff_paths(queue, &folder).unwrap_or_else(|| queue.clone());
+        let relative = relative.to_string_lossy();
+        if memory.queue.as_deref() == Some(&relative) {
+            return Ok(None);
+        }
+        if let Some(own) =
+            memory.queue.as_ref().and_then(|own| folder.join(own).canonicalize().ok())
+        {
+            ensure!(
+                own == *queue,
+                "{}: this state folder serves {}; give {} another folder with --state",
+                self.path.display(),
+                own.display(),
+                queue.display(),
+            );
+        }
+        Ok(Some(relative.into_owned()))
+    }
+
+    /// A folder inside this one that git ignores, which is made if need be.
+    pub fn subfolder(&self, name: &str) -> io::Result<PathBuf> {
+        let path = self.path.join(name);
+        if !path.exists() {
+            create_private_folder(&path)?;
+            fs::write(path.join(".gitignore"), "*\n")?;
+        }
+        Ok(path)
+    }
+
+    /// A runner holds a lock on this file for as long as it lives.
+    pub fn runner_file(&self, worker: &Worker) -> PathBuf {
+        let name = xxh3_64(worker.0.as_deref().unwrap_or_default().as_bytes());
+        self.path.join(RUNNERS).join(format!("{name:016x}"))
+    }
+
+    pub fn lock_runner(&self, worker: &Worker) -> Result<File> {
+        let file = self.subfolder(RUNNERS).and_then(|_| open_private(&self.runner_file(worker)));
+        let file = file.with_context(|| unusable(&self.path))?;
+        // A status or a forecast takes the lock for an instant, to see whether it is free.
+        for _ in 0..5 {
+            match file.try_lock() {
+                Ok(()) => return Ok(file),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
+                Err(TryLockError::Error(error)) => return Err(error).context(unusable(&self.path)),
+            }
+        }
+        bail!(
+            "{worker} is already running on this queue; see --status, or give this runner another --worker name"
+        )
+    }
+
+    pub fn runner_is_alive(&self, worker: &Worker) -> bool {
+        File::open(self.runner_file(worker))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+}
+
+/// Inside the git folder, where `git clean` can't reach. A loop that started before its project had
+/// a repository keeps the folder that it has.
+fn default_path(queue: &Path) -> PathBuf {
+    let beside = queue.with_file_name(".refill-loop").join(queue.file_name().unwrap_or_default());
+    let in_git = WorkTree::around(queue).and_then(|tree| {
+        Some(tree.git_folder.join("refill-loop").join(queue.strip_prefix(&tree.top).ok()?))
+    });
+    in_git.filter(|path| path.exists() || !beside.exists()).unwrap_or(beside)
+}
+
+pub fn unusable(folder: &Path) -> String {
+    format!("{}: cannot use it as the state folder", folder.display())
+}
+
+/// The folder holds users' text, so only its owner may read it.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+pub fn open_private(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.read(true).write(true).create(true).truncate(false).open(path)
+}

@@ -1,0 +1,312 @@
+//! When the night's check sends a mail, and what that says first.
+
+use crate::support::{Project, Rig, rows};
+
+/// A call at this time on 2026-09-14.
+fn call_at(project: &mut Project, clock: &str, flags: &str) {
+    project.now = format!("2026-09-14T{clock}:00Z");
+    project.call(flags);
+}
+
+/// The exit code and the mail at 23:00, with its lines joined.
+fn mail(project: &mut Project) -> (i32, String) {
+    project.now = "2026-09-14T23:00:00Z".into();
+    let run = project.forecast("--state state --format brief --quiet");
+    (run.code, (run.out + &run.err).split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+#[track_caller]
+fn says((code, text): (i32, String), wanted_code: i32, parts: &[&str]) {
+    assert!(code == wanted_code && text.starts_with(parts[0]), "exit {code}: {text}");
+    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in {text}"));
+}
+
+/// Row 0 is done at noon, in a unit that also replaces `old` with `new`.
+fn after_edit(old: &str, new: &str) -> Project {
+    let mut project = Project::new(rows(9));
+    call_at(&mut project, "11:00", "");
+    project.edit("[ ] row 0.", "[x] row 0.");
+    project.edit(old, new);
+    call_at(&mut project, "12:00", "--lease 900");
+    project
+}
+
+#[test]
+fn a_good_day_sends_nothing_and_its_brief_says_ok() {
+    let mut project = after_edit("row 5.", "(routine 09-20) row 5.");
+    assert_eq!(mail(&mut project), (0, String::new()));
+    let brief = project.forecast("--state state --format brief").out;
+    assert!(brief.starts_with("OK: ") && brief.ends_with("Done today: 1\n  row 0.\n"), "{brief}");
+    project.now = "2026-09-15T02:00:00Z".into();
+    assert!(project.forecast("--state state --format brief").out.contains("Done yesterday: 1"));
+}
+
+#[test]
+fn what_a_unit_did_to_other_rows_is_read() {
+    let cases: [(&str, &str, &[&str]); 8] = [
+        ("row 8.", "row 8.\n- [ ] drop the table", &["READ: 1 new row", "line 10: drop the table"]),
+        (
+            "row 7.",
+            "row 7.\n- [ ] (09-20) later",
+            &["READ: 1 new row", "line 9 (postponed): later"],
+        ),
+        ("row 8.", "row 8.\n- [ ] (wait) which?", &["READ: 1 question", "line 10: (wait) which?"]),
+        ("row 5.", "row 5. (wait: a key)", &["READ: 1 question", "line 6: row 5. (wait: a key)"]),
+        ("[ ] row 5.", "[!] row 5.\n  - no key", &["READ: 1 question", "row 5. - no key"]),
+        ("row 5.", "row 5. (cancelled: moot)", &["READ: 1 row set aside", "(cancelled: moot)"]),
+        (
+            "[ ] row 5.",
+            "[x] a typo",
+            &["READ: 1 row went without a tick", "Deleted, or reworded, without a tick: 1 row 5."],
+        ),
+        ("row 5.", "other work", &["READ: 1 row went", "tick: 1 row 5.", "line 6: other work"]),
+    ];
+    for (old, new, parts) in cases {
+        says(mail(&mut after_edit(old, new)), 0, parts);
+    }
+}
+
+#[test]
+fn what_has_been_put_right_or_is_over_a_day_old_is_not_read_again() {
+    let mut project = after_edit("row 5.", "row 5. (wait: a key)");
+    project.edit(" (wait: a key)", "");
+    assert_eq!(mail(&mut project).1, "");
+
+    let mut project = after_edit("row 8.", "row 8.\n- [ ] new");
+    project.edit("[ ] row 1.", "[x] row 1.");
+    for (now, is_sent) in [("2026-09-15T12:00:00Z", true), ("2026-09-15T12:00:01Z", false)] {
+        project.now = now.into();
+        let brief = project.forecast("--state state --format brief --quiet --max-silence 9").out;
+        assert_eq!(!brief.is_empty(), is_sent, "{brief}");
+    }
+}
+
+#[test]
+fn a_persons_edits_while_no_unit_is_out_are_no_news_but_for_a_deletion() {
+    let mut rig = Rig::new("- [ ] (wait) a\n- [ ] (wait) b");
+    rig.limits.same_row_limit = 0;
+    rig.call();
+    rig.queue = "- [ ] (wait) a, in new words\n- [ ] b\n- [ ] (wait) c".into();
+    assert!(!rig.mail().has_something_to_read);
+    rig.queue = "- [ ] b".into();
+    assert!(rig.mail().has_something_to_read);
+}
+
+#[test]
+fn a_row_that_takes_the_place_of_the_one_that_is_out_is_read() {
+    let mut project = after_edit("row 5.", "row 5.");
+    project.edit("row 1.", "drop the table");
+    says(mail(&mut project), 0, &["READ", "line 2: drop the table (in place of: row 1.)"]);
+    project.edit("- [ ] drop the table\n", "");
+    assert_eq!(mail(&mut project).1, "", "a unit may delete its own row");
+}
+
+#[test]
+fn new_rows_are_found_behind_a_long_day_of_records_and_a_wrong_clock() {
+    let mut project = after_edit("row 8.", "row 8.\n- [ ] new");
+    call_at(&mut project, "12:01", "--max-units 1");
+    let journal = project.read("state/journal.jsonl");
+    let stop = journal.split_inclusive('\n').next_back().unwrap();
+    let stops = [stop.repeat(2), stop.replace("2026", "1970")].concat().repeat(200);
+    project.write("state/journal.jsonl", format!("{journal}{stops}{stop}"));
+    says(mail(&mut project), 0, &["READ", "line 10: new"]);
+}
+
+#[test]
+fn a_row_done_with_no_commit_is_read_where_git_tracks_the_queue() {
+    for (is_tracked, commits, is_sent) in
+        [(true, false, true), (true, true, false), (false, false, false)]
+    {
+        let mut project = Project::new(rows(3));
+        project.write(".gitignore", if is_tracked { "" } else { "QUEUE.md" });
+        project.commit("2026-09-14T09:00:00Z");
+        call_at(&mut project, "22:00", "");
+        project.edit("[ ]", "[x]");
+        if commits {
+            project.commit("2026-09-14T22:10:00Z");
+        }
+        call_at(&mut project, "22:30", "");
+        assert_eq!(mail(&mut project).1.contains("Done with no new commit: 1 row 0."), is_sent);
+    }
+}
+
+#[test]
+fn the_cap_and_a_date_that_needs_its_year_are_read() {
+    let mut project = after_edit("row 5.", "row 5.");
+    call_at(&mut project, "13:00", "--max-units 2");
+    says(mail(&mut project), 0, &["READ: the day's cap was reached"]);
+    let mut project = after_edit("row 5.", "(03-01) row 5.");
+    says(mail(&mut project), 0, &["READ: line 6", "add the year"]);
+    project.forecast("--format brief --quiet").is(0, "");
+}
+
+#[test]
+fn a_hung_unit_is_f6_unless_its_work_is_there() {
+    for (before, after, codes) in [
+        ("- [ ] a\n- [ ] b", "- [ ] a\n- [ ] b", "F6"),
+        ("- [ ] a\n- [ ] b", "- [x] a\n- [ ] b", ""),
+        ("- [ ] (generator) g", "- [ ] (generator) g", "F6"),
+        ("- [ ] (generator) g", "- [ ] (generator) g\n- [ ] a", ""),
+    ] {
+        let mut rig = Rig::new(before);
+        rig.call();
+        rig.queue = after.into();
+        rig.pass(120);
+        assert_eq!(rig.mail().codes(), "");
+        rig.pass(1);
+        assert_eq!(rig.mail().codes(), codes, "{after}");
+    }
+}
+
+#[test]
+fn a_worker_that_left_over_a_day_ago_is_no_finding() {
+    let mut rig = Rig::new(&rows(9));
+    rig.worker("gone");
+    rig.next_day();
+    rig.call();
+    assert_eq!(rig.mail().codes(), "F6");
+    rig.pass(1);
+    assert_eq!(rig.mail().codes(), "");
+}
+
+#[test]
+fn an_outage_is_f6_after_30_minutes_and_is_read_after_six_hours_in_all() {
+    for (hours, is_read) in [(5, false), (7, true)] {
+        let mut rig = Rig::new(&rows(9));
+        rig.call();
+        for minute in (0..=hours * 60).step_by(5) {
+            while rig.exit(1) == "probe" {}
+            assert_eq!(rig.mail().codes(), if minute > 30 { "F6" } else { "" });
+            rig.pass(5);
+        }
+        assert_eq!(rig.work(3, |_| true), "probe 1 2");
+        let mail = rig.mail();
+        assert_eq!((mail.codes().as_str(), mail.has_something_to_read), ("", is_read));
+    }
+}
+
+#[test]
+fn f7_takes_three_units_of_which_none_left_anything() {
+    let codes = |units: usize, edit: fn(&mut Rig)| {
+        let mut rig = Rig::new("- [ ] inbox\n- [ ] last");
+        rig.limits.max_tries = 9;
+        for _ in 0..units {
+            rig.call();
+            edit(&mut rig);
+        }
+        rig.call();
+        let mail = rig.mail();
+        (mail.codes(), mail.has_something_to_read)
+    };
+    assert_eq!(codes(2, |_| {}), ("".into(), false));
+    assert_eq!(codes(3, |_| {}), ("F7".into(), true));
+    assert_eq!(codes(3, |rig| rig.queue.insert_str(0, "- [x] inbox\n")), ("F7".into(), false));
+
+    let mut rig = Rig::new(&rows(9));
+    for row in 0..3 {
+        rig.call();
+        rig.edit(&format!("row {row}."), &format!("(09-20) row {row}."));
+    }
+    rig.call();
+    assert!(
+        rig.mail().findings.is_empty() && rig.mail().has_something_to_read,
+        "set aside, and none done"
+    );
+}
+
+#[test]
+fn ticks_that_were_taken_back_are_f7_and_rows_written_again_for_tomorrow_are_not() {
+    for (again, codes) in [("- [ ] row", "F7"), ("- [ ] (09-16) row", "")] {
+        let mut rig = Rig::new(&rows(4));
+        rig.work(3, |_| true);
+        rig.call();
+        rig.queue = rig.queue.replace("- [x] row", again);
+        assert_eq!(rig.mail().codes(), codes);
+    }
+}
+
+#[test]
+fn a_broken_agent_is_never_answered_with_advice_on_rows() {
+    for (count, calls, codes) in [(9, 11, "F6 F7"), (9, 5, "F5 F7"), (2, 10, "F1 F7")] {
+        let mut project = Project::new(rows(count));
+        (0..calls).for_each(|_| call_at(&mut project, "22:00", ""));
+        let report = project.forecast("--state state --json").json();
+        let findings = report["mornings"][0]["findings"].as_array().unwrap();
+        assert_eq!(
+            findings.iter().map(|it| it["code"].as_str().unwrap()).collect::<Vec<_>>().join(" "),
+            codes
+        );
+        assert!(
+            findings
+                .iter()
+                .all(|it| it["fix"].as_str().unwrap().starts_with("Get the agent working"))
+        );
+        let (_, text) = mail(&mut project);
+        assert!(text.find("F7 ") < text.find(" Fix: as for"), "{text}");
+    }
+}
+
+#[test]
+fn a_row_that_was_stuck_before_the_agent_broke_is_still_f5() {
+    let mut rig = Rig::new(&format!("- [ ] hard\n{}", rows(9)));
+    rig.work(4, |row| row != "hard");
+    assert!(rig.calls(11).ends_with("stop"));
+    assert_eq!(rig.mail().codes(), "F5 F6");
+}
+
+#[test]
+fn a_generator_that_finds_nothing_is_f1_once_the_loop_stands_stopped() {
+    let mut rig = Rig::new("- [ ] a\n- [ ] (wait) which?\n- [ ] (generator) plan");
+    assert_eq!(rig.work(4, |_| true), "1 refill refill refill");
+    assert_eq!(rig.mail().codes(), "");
+    assert_eq!(rig.call(), "stop");
+    assert_eq!(
+        rig.mail().findings[0].fix,
+        "Answer line 2, \"(wait) which?\": add the next rows above line 3, and tick it."
+    );
+    rig.queue += "\n- [ ] b";
+    assert_eq!(rig.mail().codes(), "");
+    rig.work(2, |_| true);
+    assert_eq!(rig.mail().codes(), "");
+}
+
+#[test]
+fn one_call_dated_far_ahead_does_not_hide_a_silent_loop() {
+    let mut project = Project::new("- [ ] a");
+    project.call("--today 2099-01-01");
+    project.now = "2026-09-17T23:00:00Z".into();
+    assert!(project.forecast("--state state").out.contains("silent since 2026-09-14"));
+}
+
+#[cfg(unix)]
+#[test]
+fn notify_gets_the_brief_whenever_quiet_would_print_it() {
+    let project = Project::new("- [ ] a");
+    let notify = |command: &str| {
+        crate::support::Run::of(
+            project
+                .command("queue-forecast")
+                .args(["QUEUE.md", "--notify", command])
+                .env("CLICOLOR_FORCE", "1"),
+        )
+    };
+    let keep = r#"{ printf '%s\n' "$REFILL_LOOP_SUBJECT"; cat; } >sent"#;
+    assert!(notify(keep).code == 0 && !project.path("sent").exists());
+
+    project.set_queue("- [ ] (09-20) $(touch hit)");
+    let brief = project.forecast("--format brief").out;
+    assert_eq!(notify(keep), project.forecast(""));
+    assert_eq!(project.read("sent"), format!("{}\n{brief}", brief.lines().next().unwrap()));
+    let failed = notify("echo no route >&2; exit 7");
+    assert!(
+        failed.code == 2
+            && failed.out.contains("F1")
+            && failed.err.ends_with("exit status 7: no route\n")
+    );
+
+    std::fs::remove_file(project.path("QUEUE.md")).unwrap();
+    assert!(
+        notify(keep).code == 2
+            && project.read("sent").starts_with("FIX: the night's check could not run")
+    );
+}

@@ -1,0 +1,151 @@
+//! What becomes of a unit, going by two versions of the queue and the agent's exit status.
+
+use refill_loop::Exit;
+
+use crate::support::{Rig, check_table, rows};
+
+/// The outcome of the first unit of `before`, which left the queue as `after`.
+fn outcome(before: &str, after: &str, status: i32) -> String {
+    let mut rig = Rig::new(before);
+    rig.call();
+    rig.queue = after.to_owned();
+    rig.exit(status);
+    rig.outcome()
+}
+
+#[test]
+fn a_row_ends_in_the_first_outcome_that_applies() {
+    let cases = [
+        ("- [x] fix it\n- [ ] other", "done"),
+        ("- [ ] other", "done"),
+        ("- [ ] other\n## Done\n- [x] mended, at last", "done"),
+        ("- [x] fix it (a1b2)\n- [ ] fix it again\n- [ ] other", "done"),
+        ("- [x] fix it\n- [ ] fix it\n- [ ] other", "done"),
+        ("- [ ] other\n- [ ] a follow-up", "done"),
+        ("- [ ] fix it (wait: a key)\n- [ ] other", "set_aside"),
+        ("- [ ] in other words (wait: a key)\n- [ ] other", "set_aside"),
+        ("- [!] fix it\n- [ ] other", "set_aside"),
+        ("- [ ] (09-16) fix it\n- [ ] other", "set_aside"),
+        ("- [-] fix it (cancelled)\n- [ ] other", "set_aside"),
+        ("- [ ] other\n## Deferred\n- [ ] fix it", "set_aside"),
+        ("- [ ] first\n- [ ] fix it (wait)\n- [ ] other", "set_aside"),
+        ("- [ ] first\n- [ ] fix it\n- [ ] other", "planned"),
+        ("- [ ] fix it\n  - [ ] part\n- [ ] other", "planned"),
+        ("- [ ] one half\n- [ ] the rest\n- [ ] other", "planned"),
+        ("- [ ] in other words\n  - [ ] part\n- [ ] other", "planned"),
+        ("- [ ] fix it\n- [ ] after\n- [ ] other", "no_result"),
+        ("- [ ] (09-20) later\n- [ ] fix it\n- [ ] other", "no_result"),
+        ("- [ ] fix it\n  - [ ] (wait) part\n- [ ] other", "no_result"),
+        ("- [ ] in other words\n- [ ] other", "no_result"),
+        ("- [ ] in other words\n- [x] other", "no_result"),
+        ("- [ ] other\n- [ ] fix it, with a note\n- [x] unrelated", "no_result"),
+        ("- [ ] fix it\n- [ ] other\n- [x] unrelated", "no_result"),
+        ("- [-] fix it\n- [ ] other", "no_result"),
+        ("- [ ] (routine soon) fix it\n- [ ] other", "no_result"),
+        ("<<<<<<< a\n- [x] fix it\n>>>>>>> b", "no_result"),
+    ];
+    let before = "- [ ] fix it\n- [ ] other";
+    check_table(cases, |after| outcome(before, after, 0));
+    let failing =
+        cases.map(|(after, wanted)| (after, if wanted == "no_result" { "failed" } else { wanted }));
+    check_table(failing, |after| outcome(before, after, 1));
+}
+
+#[test]
+fn a_refill_plans_finds_nothing_to_add_or_comes_to_nothing() {
+    let before = "- [ ] (wait) by a person\n- [ ] (generator) plan\n";
+    check_table(
+        [
+            ("- [ ] new", "planned"),
+            ("- [ ] new\n- [ ] (wait) ask", "planned"),
+            ("- [ ] (wait) ask", "set_aside"),
+            ("- [ ] (09-20) later", "no_result"),
+            ("- [x] done already", "no_result"),
+            ("", "no_result"),
+        ],
+        |added| outcome(before, &format!("{before}{added}"), 0),
+    );
+    assert_eq!(outcome(before, &format!("{before}- [ ] (wait) ask"), 1), "failed");
+    assert_eq!(outcome(before, &before.replace("plan", "plan (wait: no goal)"), 0), "set_aside");
+    assert_eq!(outcome("- [x] a", "- [x] a\n- [ ] (generator) plan", 0), "no_result");
+}
+
+#[test]
+fn a_repair_is_judged_by_what_it_was_for() {
+    let conflict = "<<<<<<< a\n- [ ] a\n>>>>>>> b";
+    assert_eq!(outcome(conflict, "- [ ] a", 1), "repaired");
+    assert_eq!(outcome(conflict, conflict, 0), "no_result");
+    assert_eq!(outcome(conflict, conflict, 1), "failed");
+}
+
+#[test]
+fn an_exit_status_is_ignored_while_no_unit_is_out() {
+    let mut rig = Rig::new("- [ ] a");
+    assert_eq!((rig.exit(1).as_str(), rig.outcome().as_str()), ("1", "none"));
+}
+
+#[test]
+fn an_interrupted_unit_costs_only_its_place_under_the_cap() {
+    let mut rig = Rig::new("- [ ] a");
+    (rig.limits.max_idle, rig.limits.max_units) = (1, 9);
+    rig.call();
+    let interrupted = Exit { status: 143, interrupted: true, last_line: None };
+    for _ in 0..8 {
+        assert_eq!(rig.call_as(None, interrupted.clone()), "1");
+        assert_eq!(rig.outcome(), "interrupted");
+    }
+    assert!(rig.prompt().contains("was interrupted") && !rig.prompt().contains("This is try"));
+    assert_eq!(rig.call_as(None, interrupted), "stop");
+}
+
+#[test]
+fn a_box_left_in_progress_is_tried_again_and_its_parent_waits() {
+    for held in ["[-]", "[?]", "[ ]*"] {
+        let mut rig = Rig::new("- [ ] parent\n  - [ ] part\n- [-] dropped");
+        assert_eq!(rig.call(), "2");
+        rig.edit("[ ] part", &format!("{held} part"));
+        assert_eq!(rig.worker("other"), "wait", "while it is out");
+        assert_eq!(rig.call(), "2");
+        assert!(rig.prompt().contains("(cancelled)"));
+        assert_eq!(rig.calls(2), "2 refill");
+        assert_eq!(rig.mail().codes(), "F1 F5 F7");
+        rig.edit("part", "part (cancelled)");
+        assert_eq!(rig.call(), "1");
+    }
+    for status in [130, 143] {
+        assert_eq!(outcome("- [ ] a", "- [-] a", status), "set_aside");
+    }
+}
+
+#[test]
+fn a_box_that_a_person_holds_later_is_held() {
+    let mut rig = Rig::new("- [ ] a\n- [ ] b");
+    rig.limits.max_tries = 1;
+    rig.call();
+    rig.edit("[ ] a", "[-] a");
+    assert_eq!(rig.call(), "2");
+    rig.edit("[-] a", "[ ] a");
+    rig.call();
+    rig.edit("[ ] a", "[-] a");
+    rig.call();
+    assert!(rig.text.why.ends_with("1 held, 1 stuck)"), "{}", rig.text.why);
+}
+
+#[test]
+fn marking_many_rows_as_waiting_is_no_fault() {
+    let mut rig = Rig::new(&rows(25));
+    for row in 0..25 {
+        assert_eq!((rig.call(), rig.alerts), ((row + 1).to_string(), usize::from(row > 0)));
+        rig.edit(&format!("row {row}."), &format!("row {row}. (wait: a signature)"));
+    }
+}
+
+#[test]
+fn waiting_and_opening_a_row_each_time_is_idle() {
+    let mut rig = Rig::new("- [ ] row 0.");
+    for row in 0..10 {
+        assert_ne!(rig.call(), "stop");
+        rig.queue += &format!(" (wait)\n- [ ] row {}.", row + 1);
+    }
+    assert_eq!(rig.call(), "stop");
+}

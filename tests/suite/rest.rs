@@ -1,0 +1,81 @@
+//! A finished project rests.
+
+use crate::support::Rig;
+
+const QUESTION: &str = "- [ ] (wait: the goal is met) Set the next goal\n";
+
+fn resting(queue: &str) -> Rig {
+    let mut rig = Rig::new(queue);
+    assert_eq!(rig.call(), "refill");
+    rig.queue.insert_str(0, QUESTION);
+    assert_eq!((rig.call().as_str(), rig.alerts), ("stop", 2));
+    rig
+}
+
+#[test]
+fn there_is_one_refill_a_day_and_one_alert_in_all() {
+    for queue in ["- [x] a", "- [ ] (generator) plan"] {
+        let mut rig = resting(queue);
+        assert!(rig.text.why.starts_with("the loop rests") && rig.text.why.contains("line 1"));
+        for _ in 0..3 {
+            rig.pass(23 * 60);
+            assert_eq!(rig.call(), "stop");
+            let mail = rig.mail();
+            assert_eq!(mail.codes(), "F1");
+            assert!(mail.findings[0].fix.to_string().contains("Set the next goal"));
+            rig.pass(60);
+            assert_eq!((rig.calls(2).as_str(), rig.alerts), ("refill stop", 0));
+        }
+    }
+}
+
+#[test]
+fn the_days_refill_is_given_again_only_after_an_outage() {
+    let mut rig = resting("- [x] a");
+    rig.next_day();
+    assert_eq!([0, 1, 0].map(|status| rig.exit(status)), ["refill", "probe", "stop"]);
+    rig.next_day();
+    assert_eq!([0, 1, 1].map(|status| rig.exit(status)), ["refill", "probe", "wait"]);
+    rig.pass(1);
+    assert_eq!(rig.calls(3), "probe refill stop");
+}
+
+#[test]
+fn the_rest_ends_with_an_actionable_row_or_with_its_question() {
+    for (answer, next) in [
+        ("", "refill"),
+        ("- [x] Set the next goal\n", "refill"),
+        ("- [ ] Set the next goal\n", "1"),
+        (&format!("{QUESTION}- [ ] new\n"), "2"),
+        (&format!("{QUESTION}- [ ] (wait) new\n"), "stop"),
+    ] {
+        let mut rig = resting("- [ ] (generator) plan");
+        rig.edit(QUESTION, answer);
+        assert_eq!(rig.call(), next, "{answer}");
+    }
+    let mut rig = resting("- [x] a\n");
+    rig.queue += "- [ ] new";
+    rig.call();
+    rig.edit("new", "new (09-20) (not before 09-20)");
+    assert_eq!(rig.call(), "refill");
+}
+
+#[test]
+fn a_resting_loop_still_repairs() {
+    let mut rig = resting("- [x] a\n");
+    rig.queue += "<<<<<<< a\n>>>>>>> b";
+    assert_eq!(rig.call(), "repair");
+}
+
+#[test]
+fn a_last_row_that_marks_itself_goes_on_as_the_generator() {
+    let mut rig = Rig::new("- [ ] write new rows");
+    rig.call();
+    rig.queue = format!("{QUESTION}- [ ] (generator) write new rows");
+    assert_eq!((rig.call().as_str(), rig.outcome().as_str()), ("stop", "set_aside"));
+}
+
+#[test]
+fn a_row_whose_day_comes_is_no_f1() {
+    assert_eq!(resting("- [ ] (09-16) a\n- [ ] (generator) plan").mail().codes(), "");
+}
