@@ -27,10 +27,10 @@ mod calendar;
 pub mod cli;
 mod dispatch;
 mod evidence;
-mod fold;
 mod forecast;
 mod input;
 mod memory;
+mod normalize;
 mod process;
 mod queue;
 mod report;
@@ -52,8 +52,8 @@ pub use memory::{
     Check, Damage, Ending, Exit, Memory, Outcome, Record, Retry, RowId, Unfinished, Worker,
 };
 pub use queue::{
-    Blocker, BlockerKind, Conflict, Counts, InsertionPoint, Kind, Language, Queue, Row, State,
-    Warning, WarningKind,
+    BadMarker, Blocker, BlockerKind, Conflict, Counts, InsertionPoint, Kind, Language, Queue, Row,
+    State, Warning, WarningKind,
 };
 pub use report::{AnswerText, Prompt, Wording};
 pub use source::Text;

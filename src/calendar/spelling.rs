@@ -1,11 +1,13 @@
-//! The ways people write a date. All input here has been folded.
+//! The ways people write a date. All input here has been normalized.
 
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result};
+use regex::Regex;
 
 use super::Day;
-use crate::fold::{fold, is_dash};
+use crate::normalize::{is_dash, normalize, pattern};
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -22,6 +24,22 @@ const MONTHS: [&str; 12] = [
     "december",
 ];
 
+/// `09-16`, `9/16` or `2026.09.16`. A third number after the day is a year in the wrong place.
+static NUMBERS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^([0-9]+)([-/.])([0-9]+)(?:([-/.])([0-9]+))?"));
+/// `9月16日` or `2026年9月16日`.
+static JAPANESE: LazyLock<Regex> =
+    LazyLock::new(|| pattern("^(?:([0-9]+) ?年 ?)?([0-9]+) ?月 ?([0-9]+)(?: ?日)?"));
+/// `sep 16`, `2026 sep 16`, `september 16th, 2026` or `16-sep-2026`.
+static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+    let (day, month, gap) = ("([0-9]+)(?:st|nd|rd|th)?", r"([a-z]+)\.?", "[-, ]*");
+    pattern(&format!(
+        r"^(?:(?:([0-9]{{4}}){gap})?{month}{gap}{day}|{day}{gap}{month})(?:{gap}([0-9]{{4}}))?"
+    ))
+});
+/// More characters than any date has.
+const LONGEST: usize = 40;
+
 /// How sure it is, from the spelling alone, that a date was meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Certainty {
@@ -35,19 +53,21 @@ pub enum Certainty {
 
 /// Something in the shape of a date, which need not be in the calendar.
 #[derive(Clone, Copy)]
-pub struct Spelled {
+pub struct WrittenDate {
     pub year: Option<i32>,
     month: u32,
-    day: u32,
+    pub day: u32,
     pub certainty: Certainty,
 }
 
-impl Spelled {
-    /// With the year last, nothing says which number is the month. No calendar has this day.
-    const YEAR_LAST: Self = Self::sure(None, 0, 0);
-
-    const fn sure(year: Option<i32>, month: u32, day: u32) -> Self {
-        Self { year, month, day, certainty: Certainty::Sure }
+impl WrittenDate {
+    /// A year has four digits, and a month and a day one or two.
+    fn new(year: Option<&str>, month: u32, day: &str) -> Option<Self> {
+        let year = match year {
+            Some(year) => Some(year.parse().ok().filter(|_| year.len() == 4)?),
+            None => None,
+        };
+        Some(Self { year, month, day: short_number(day)?, certainty: Certainty::Sure })
     }
 
     /// The day meant, as seen from `today`.
@@ -65,122 +85,94 @@ impl Spelled {
 }
 
 /// The date that `text` starts with, and what follows it.
-pub fn date_at_start(text: &str) -> Option<(Spelled, &str)> {
-    match number(text) {
-        Some((year, 4, rest)) => after_year(year as i32, rest),
-        Some(_) => numbers(text).or_else(|| kanji(None, text)).or_else(|| day_then_name(text)),
-        None => name_then_day(text),
+pub fn date_at_start(text: &str) -> Option<(WrittenDate, &str)> {
+    let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let has_digits = after_digits.len() < text.len();
+    let mut words = after_digits.split(|c: char| !c.is_ascii_alphabetic()).take(4);
+    let has_month =
+        words.find(|word| word.len() > 2).is_some_and(|word| month_number(word).is_some());
+    if !has_digits && !has_month {
+        return None;
     }
+    // The patterns know one dash, which keeps them small.
+    let chars = text.chars().take(LONGEST);
+    let start: String = chars.map(|c| if is_dash(c) { '-' } else { c }).collect();
+    let mut next = start.trim_start_matches(|c: char| c.is_ascii_digit()).chars();
+    let (date, length) = match (next.next(), next.next()) {
+        (Some('-' | '/' | '.'), Some('0'..='9')) => numbers(&start),
+        (Some('年' | '月'), _) | (Some(' '), Some('年' | '月')) => japanese(&start),
+        _ => has_month.then(|| named(&start))?,
+    }?;
+    let chars = start[..length].chars().count();
+    Some((date, text.char_indices().nth(chars).map_or("", |(end, _)| &text[end..])))
+}
+
+fn numbers(text: &str) -> Option<(WrittenDate, usize)> {
+    let found = NUMBERS.captures(text)?;
+    let (first, separator, second) = (&found[1], &found[2], &found[3]);
+    let third = found.get(5).map(|third| third.as_str());
+    if first.len() == 4 {
+        return Some((
+            WrittenDate::new(Some(first), short_number(second)?, third?)?,
+            found[0].len(),
+        ));
+    }
+    let mut date = WrittenDate::new(None, short_number(first)?, second)?;
+    match (separator, third.filter(|_| found[4] == *separator).map(str::len)) {
+        // With the year last, nothing says which number is the month. No calendar has month 0.
+        (_, Some(4)) | ("-" | "/", Some(2)) => {
+            return Some((WrittenDate { month: 0, ..date }, found[0].len()));
+        }
+        // `1.2` and `1.2.10` are versions.
+        (".", _) => return None,
+        _ => {}
+    }
+    let is_doubtful = match separator {
+        "/" => date.month <= date.day || date.month > 12,
+        _ => date.month < date.day && (first.len() == 1 || date.month > 12),
+    };
+    if ![first, second].iter().any(|number| number.len() == 2 && number.starts_with('0')) {
+        date.certainty = if is_doubtful { Certainty::Doubtful } else { Certainty::Likely };
+    }
+    Some((date, found.get(3)?.end()))
+}
+
+fn japanese(text: &str) -> Option<(WrittenDate, usize)> {
+    let found = JAPANESE.captures(text)?;
+    let year = found.get(1).map(|year| year.as_str());
+    Some((WrittenDate::new(year, short_number(&found[2])?, &found[3])?, found[0].len()))
+}
+
+fn named(text: &str) -> Option<(WrittenDate, usize)> {
+    let found = NAMED.captures(text)?;
+    let either = |one, other| found.get(one).or(found.get(other)).map(|part| part.as_str());
+    Some((
+        WrittenDate::new(either(1, 6), month_number(either(2, 5)?)?, either(3, 4)?)?,
+        found[0].len(),
+    ))
+}
+
+/// Of a name in full, or cut to three letters, or `sept`.
+fn month_number(word: &str) -> Option<u32> {
+    let is_short = word.len() == 3 || word == "sept";
+    let is_it = |name: &str| if is_short { name.starts_with(word) } else { name == word };
+    (1..).zip(MONTHS).find(|(_, name)| is_it(name)).map(|(number, _)| number)
+}
+
+fn short_number(digits: &str) -> Option<u32> {
+    digits.parse().ok().filter(|_| digits.len() <= 2)
 }
 
 impl FromStr for Day {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let day = match date_at_start(&fold(text)) {
-            Some((Spelled { year: Some(year), month, day, .. }, "")) => Self::new(year, month, day),
+        let day = match date_at_start(&normalize(text)) {
+            Some((WrittenDate { year: Some(year), month, day, .. }, "")) => {
+                Self::new(year, month, day)
+            }
             _ => None,
         };
         day.context("expected a real day with its year, as in 2026-09-15")
     }
-}
-
-/// `-09-16`, `/9/16`, `.09.16`, `年9月16日` or ` sep 16`.
-fn after_year(year: i32, text: &str) -> Option<(Spelled, &str)> {
-    if let Some(rest) = text.trim_start().strip_prefix('年') {
-        return kanji(Some(year), rest.trim_start());
-    }
-    if let Some((date, rest)) = name_then_day(skip_gap(text)) {
-        return Some((Spelled { year: Some(year), ..date }, rest));
-    }
-    let (month, _, rest) = short_number(text.strip_prefix(is_separator)?)?;
-    let (day, _, rest) = short_number(rest.strip_prefix(is_separator)?)?;
-    Some((Spelled::sure(Some(year), month, day), rest))
-}
-
-/// `09-16` or `9/16`.
-fn numbers(text: &str) -> Option<(Spelled, &str)> {
-    let (month, month_digits, rest) = short_number(text)?;
-    let separator = rest.chars().next().filter(|&c| is_separator(c))?;
-    let second = &rest[separator.len_utf8()..];
-    let (day, day_digits, rest) = short_number(second)?;
-    match (separator, rest.strip_prefix(separator).and_then(number)) {
-        (_, Some((_, 4, rest))) => return Some((Spelled::YEAR_LAST, rest)),
-        // `1.2` and `1.2.10` are versions.
-        ('.', _) => return None,
-        (_, Some((_, 2, rest))) => return Some((Spelled::YEAR_LAST, rest)),
-        _ => {}
-    }
-    let padded = |digits, text: &str| digits == 2 && text.starts_with('0');
-    let could_be_range = month < day && (month_digits == 1 || month > 12);
-    let certainty = if padded(month_digits, text) || padded(day_digits, second) {
-        Certainty::Sure
-    } else if separator == '/' || could_be_range {
-        Certainty::Doubtful
-    } else {
-        Certainty::Likely
-    };
-    Some((Spelled { year: None, month, day, certainty }, rest))
-}
-
-/// `9月16日`.
-fn kanji(year: Option<i32>, text: &str) -> Option<(Spelled, &str)> {
-    let (month, _, rest) = short_number(text)?;
-    let (day, _, rest) = short_number(rest.trim_start().strip_prefix('月')?.trim_start())?;
-    Some((Spelled::sure(year, month, day), rest.trim_start().strip_prefix('日').unwrap_or(rest)))
-}
-
-/// `sep 16` or `september 16th, 2026`.
-fn name_then_day(text: &str) -> Option<(Spelled, &str)> {
-    let (month, rest) = month_name(text)?;
-    let (day, rest) = ordinal(skip_gap(rest))?;
-    Some(with_any_year(month, day, rest))
-}
-
-/// `16 september 2026` or `16-sep`.
-fn day_then_name(text: &str) -> Option<(Spelled, &str)> {
-    let (day, rest) = ordinal(text)?;
-    let (month, rest) = month_name(skip_gap(rest))?;
-    Some(with_any_year(month, day, rest))
-}
-
-fn with_any_year(month: u32, day: u32, rest: &str) -> (Spelled, &str) {
-    match number(skip_gap(rest)) {
-        Some((year, 4, rest)) => (Spelled::sure(Some(year as i32), month, day), rest),
-        _ => (Spelled::sure(None, month, day), rest),
-    }
-}
-
-/// A name in full, or cut to three letters, or `sept`.
-fn month_name(text: &str) -> Option<(u32, &str)> {
-    let (word, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_alphabetic).count());
-    let is_short = word.len() == 3 || word == "sept";
-    let (month, _) = (1..)
-        .zip(MONTHS)
-        .find(|(_, name)| if is_short { name.starts_with(word) } else { *name == word })?;
-    Some((month, rest.strip_prefix('.').unwrap_or(rest)))
-}
-
-fn ordinal(text: &str) -> Option<(u32, &str)> {
-    let (day, _, rest) = short_number(text)?;
-    let after_suffix = ["st", "nd", "rd", "th"].iter().find_map(|end| rest.strip_prefix(end));
-    Some((day, after_suffix.unwrap_or(rest)))
-}
-
-/// The value, how many digits it has, and what follows.
-fn number(text: &str) -> Option<(u32, usize, &str)> {
-    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    Some((digits.parse().ok()?, digits.len(), rest))
-}
-
-fn short_number(text: &str) -> Option<(u32, usize, &str)> {
-    number(text).filter(|&(_, digits, _)| digits <= 2)
-}
-
-fn is_separator(c: char) -> bool {
-    matches!(c, '/' | '.') || is_dash(c)
-}
-
-fn skip_gap(text: &str) -> &str {
-    text.trim_start_matches(|c| matches!(c, ' ' | ',') || is_dash(c))
 }

@@ -20,7 +20,7 @@ pub struct QueueDiff {
 pub fn compare(before: &TrackedRows, queue: &Queue, out: &[Task]) -> QueueDiff {
     let out_rows: Vec<_> = out.iter().filter_map(|task| task.row()).collect();
     let (ids, gone) = match_equal_texts(before, queue, &out_rows);
-    let ticked_texts: Vec<_> = queue.ticked().map(|(_, text)| text).collect();
+    let ticked_texts: Vec<_> = queue.ticked().collect();
     let mut ticked = HashMap::default();
     ticked_texts.iter().for_each(|text| *ticked.entry(&**text).or_default() += 1);
     let mut diff = Diff {

@@ -6,7 +6,7 @@ use super::diff::{QueueDiff, compare};
 use super::record::{Changes, CloseReason, Origin};
 use super::{Damage, Exit, Handout, Memory, RowId, Task, Worker};
 use crate::calendar::Timestamp;
-use crate::queue::{BlockerKind, Queue, Row, State};
+use crate::queue::{Queue, State};
 
 /// So many rows must go without a tick before a queue counts as wiped.
 const FEWEST_LOST: usize = 3;
@@ -89,7 +89,7 @@ impl Memory {
         let own_row = own.and_then(|unit| unit.task.row());
         let (mut indexes, mut lasting) = (Vec::new(), Vec::new());
         for (index, (row, &id)) in queue.rows().iter().zip(ids).enumerate() {
-            if !has_held_box(row) {
+            if !row.has_held_box() {
                 continue;
             }
             let ending = exit.filter(|_| own_row == Some(id));
@@ -157,11 +157,4 @@ pub fn index_of(ids: &[RowId], id: RowId) -> Option<usize> {
 
 fn is_out(out: &[Task], id: RowId) -> bool {
     out.iter().any(|task| task.row() == Some(id))
-}
-
-fn has_held_box(row: &Row) -> bool {
-    row.blockers.iter().any(|blocker| {
-        blocker.line == row.line
-            && matches!(blocker.kind, BlockerKind::HeldBox | BlockerKind::OptionalBox)
-    })
 }

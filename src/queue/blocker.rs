@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::State;
-use super::markers::{Flaw, Meant};
+use super::{Kind, Language, State};
 use crate::calendar::Day;
 
 /// One thing that keeps a row from the loop.
@@ -15,28 +14,70 @@ pub struct Blocker {
     pub line: u32,
 }
 
-/// What keeps a row from the loop.
+/// What keeps a row from the loop. A marker is given as it was typed.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(missing_docs, reason = "docs/queue-format.md describes each")]
 pub enum BlockerKind {
+    /// "Not before" this day, which may have passed.
     Date(Day),
+    /// `[!]`
     BlockedBox,
+    /// `(wait)` or the like.
     WaitMarker(Arc<str>),
+    /// A heading like "Blocked".
     BlockedHeading,
+    /// `[-]` or the like.
     HeldBox,
+    /// `[ ]*`
     OptionalBox,
+    /// `(deferred)` or the like.
     HoldMarker(Arc<str>),
+    /// A heading like "Out of scope".
     HeldHeading,
+    /// The text starts with `~~`.
     StruckThrough,
+    /// The text names no work.
     Placeholder,
+    /// The row is in a block quote.
     Quote,
-    BadMarker(Arc<(String, Flaw, Meant, Day)>),
-    UnclosedFence,
-    UnclosedComment,
-    OverIndented,
+    /// So many open sub-rows go first.
     SubRows(u32),
-    Stuck { tries: u32 },
+    /// Something meant as a marker doesn't read.
+    BadMarker(Arc<BadMarker>),
+    /// A code fence hides the row.
+    UnclosedFence,
+    /// A comment hides the row.
+    UnclosedComment,
+    /// Markdown takes the row for code, or for part of a paragraph.
+    OverIndented,
+    /// The loop has tried the row too often.
+    Stuck {
+        /// How often.
+        tries: u32,
+    },
+    /// Another worker has the row.
     Out,
+}
+
+/// A marker that doesn't read, and as much of it as does, so that its fix can keep that.
+#[derive(Debug, PartialEq)]
+pub struct BadMarker {
+    pub(crate) typed: String,
+    pub(crate) error: MarkerError,
+    pub(crate) kind: Option<Kind>,
+    pub(crate) date: Option<Day>,
+    pub(crate) language: Language,
+    /// For the example in the fix.
+    pub(crate) tomorrow: Day,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkerError {
+    ExtraWords,
+    MisspeltKind,
+    ImpossibleDate,
+    FractionOrDate,
+    NoDate,
+    Unclosed,
 }
 
 impl BlockerKind {
@@ -51,6 +92,19 @@ impl BlockerKind {
             BadMarker(_) | UnclosedFence | UnclosedComment | OverIndented => State::Unreadable,
             Stuck { .. } => State::Stuck,
             Out => State::Claimed,
+        }
+    }
+
+    /// Of the blockers that apply to a row, the one that ranks lowest decides its state.
+    pub(super) fn rank(&self) -> u8 {
+        match (self, self.state()) {
+            (_, State::Unreadable) => 0,
+            (Self::SubRows(_), _) => 4,
+            (_, State::Held) => 1,
+            (_, State::Blocked) => 2,
+            (_, State::Postponed) => 3,
+            (_, State::Claimed) => 5,
+            _ => 6,
         }
     }
 }

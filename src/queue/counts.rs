@@ -8,7 +8,7 @@ use crate::calendar::Day;
 /// A count for each [`State`], by index. It prints as the rows that are not actionable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
-    counts: [usize; 7],
+    counts: [usize; State::COUNT],
     /// The first day on which a postponed row frees up.
     pub next: Option<Day>,
 }

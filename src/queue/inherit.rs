@@ -1,11 +1,14 @@
-//! Builds the open rows, passing kinds, dates and bars down from headings and parents.
+//! Builds the open rows, passing kinds, dates and blockers down from headings and parents.
 
-use std::borrow::Cow;
-
-use super::markdown::{Checkbox, Document, Node, Place, Role};
-use super::markers::{Scanner, row_text, title, unmarked};
-use super::{Blocker, BlockerKind, Kind, Language, Row, State, Warning, WarningKind};
+use super::markdown::{Checkbox, Document, Role};
+use super::own::{self, Own};
+use super::{Blocker, BlockerKind, Kind, Row, State, Warning, WarningKind, markers};
 use crate::calendar::Day;
+
+/// Beyond this many days, the nearest year may not be the one that was meant.
+const FAR: i32 = 150;
+/// A row keeps so many blockers of each state. A fix has no more steps, and memory stays linear.
+const MOST_OF_A_STATE: usize = 4;
 
 #[derive(Default)]
 pub struct OpenRows<'a> {
@@ -19,169 +22,108 @@ pub struct OpenRows<'a> {
 #[derive(Clone, Default)]
 struct Inherited {
     kind: Option<Kind>,
-    date: Option<Day>,
-    year_is_guessed: bool,
+    /// The latest, and whether it lacks its year.
+    date: Option<(Day, bool)>,
     blockers: Vec<Blocker>,
+    goes_last: bool,
     open_row: Option<u32>,
 }
 
-/// A heading or bullet is read only when an open row is found below it, so one that governs
-/// nothing is never at fault.
 pub fn open_rows<'a>(document: &Document<'a>, today: Day) -> OpenRows<'a> {
-    let mut scanner = Scanner::new(today, &document.link_labels);
-    let mut open = OpenRows::default();
-    let mut ancestors: Vec<(u32, Inherited)> = Vec::new();
-    let mut unread = Vec::new();
-    for (index, node) in (0..).zip(&document.nodes) {
-        if !matches!(node.role, Role::Row { .. }) || node.is_ticked() {
-            continue;
-        }
-        let mut next = Some(index);
-        loop {
-            while ancestors.pop_if(|(read, _)| Some(*read) > next).is_some() {}
-            match next {
-                Some(index) if ancestors.last().map(|(read, _)| *read) != next => {
-                    unread.push(index);
-                    next = document.nodes[index as usize].parent;
-                }
-                _ => break,
-            }
-        }
-        while let Some(index) = unread.pop() {
-            let above = ancestors
-                .last()
-                .map_or_else(Inherited::default, |(_, inherited)| inherited.clone());
-            ancestors.push((index, open.read(document, index, above, &mut scanner, today)));
+    // A heading or bullet is read only if an open row is below it, so others are never at fault.
+    let nodes = &document.nodes;
+    let mut has_open_row = vec![false; nodes.len()];
+    for (index, node) in nodes.iter().enumerate().rev() {
+        if let Some(parent) = node.parent {
+            has_open_row[parent as usize] |=
+                has_open_row[index] || (node.is_row() && !node.is_ticked());
         }
     }
-    open.unreadable.sort_by_key(|fault| fault.line);
-    open.rows.iter_mut().for_each(|row| row.decide(today));
+    let mut open = OpenRows::default();
+    let mut parents = foldhash::HashMap::<u32, Inherited>::default();
+    for ((index, node), is_parent) in (0..).zip(nodes).zip(has_open_row) {
+        if !is_parent && (!node.is_row() || node.is_ticked()) {
+            continue;
+        }
+        let mut inherited =
+            node.parent.and_then(|parent| parents.get(&parent)).cloned().unwrap_or_default();
+        if node.is_ticked() {
+            inherited.goes_last = true;
+        } else {
+            let mut own = own::read(document, index, today);
+            open.combine(&mut inherited, &mut own, node.paragraph.line, today);
+            if node.is_row() {
+                open.add_row(document, index, own, &mut inherited, today);
+            }
+        }
+        parents.extend(is_parent.then_some((index, inherited)));
+    }
+    for row in open.rows.iter_mut().filter(|row| row.sub_rows > 0) {
+        row.blockers.push(Blocker { kind: BlockerKind::SubRows(row.sub_rows), line: row.line });
+    }
+    open.unreadable.sort_by_key(|blocker| blocker.line);
+    open.unreadable.dedup_by_key(|blocker| blocker.line);
     open
 }
 
-pub fn identity<'a>(typed: Cow<'a, str>, scanner: &mut Scanner) -> Cow<'a, str> {
-    let markers = scanner.scan(&typed, true);
-    let text = unmarked(typed.clone(), markers);
-    if text.contains("  ") || text.contains('\t') {
-        return Cow::Owned(text.split_ascii_whitespace().collect::<Vec<_>>().join(" "));
-    }
-    text
-}
-
-pub fn own_blockers(
-    document: &Document,
-    node: &Node,
-    scanner: &mut Scanner,
-    today: Day,
-) -> Vec<Blocker> {
-    use BlockerKind::*;
-    let typed = document.text(node);
-    let markers = scanner.scan(&typed, matches!(node.role, Role::Row { .. }));
-    let text = row_text(Cow::clone(&typed), markers);
-    let (mut kinds, mut blockers) = (Vec::new(), Vec::new());
-    match node.role {
-        Role::Row { checkbox, place } => {
-            match place {
-                Place::List => {}
-                Place::Quote => kinds.push(Quote),
-                Place::BehindFence(line) => blockers.push(Blocker { kind: UnclosedFence, line }),
-                Place::BehindComment(line) => {
-                    blockers.push(Blocker { kind: UnclosedComment, line })
-                }
-                Place::Adrift => kinds.push(OverIndented),
-            }
-            kinds.extend(match checkbox {
-                Checkbox::Blocked => Some(BlockedBox),
-                Checkbox::Other => Some(HeldBox),
-                Checkbox::Optional => Some(OptionalBox),
-                _ => None,
-            });
-            kinds.extend(title::is_struck(&text).then_some(StruckThrough));
-            kinds.extend(title::is_placeholder(&text).then_some(Placeholder));
-        }
-        Role::Heading => {
-            let says = title::of_heading(&typed);
-            kinds.extend(
-                says.held.then_some(HeldHeading).or(says.blocked.then_some(BlockedHeading)),
-            );
-        }
-        Role::Bullet => {}
-    }
-    for marker in markers {
-        let (says, typed) = (marker.says, &typed[marker.span.clone()]);
-        kinds.extend(
-            says.flaw.map(|(flaw, meant)| BadMarker((typed.to_owned(), flaw, meant, today).into())),
-        );
-        kinds.extend(says.held.then(|| HoldMarker(typed.into())));
-        kinds.extend(says.blocked.then(|| WaitMarker(typed.into())));
-        kinds.extend(says.date.map(Date));
-    }
-    blockers.extend(kinds.into_iter().map(|kind| Blocker { kind, line: node.line }));
-    blockers
-}
-
 impl<'a> OpenRows<'a> {
-    fn read(
+    /// Adds a node's `own` to what it has `inherited`.
+    fn combine(&mut self, inherited: &mut Inherited, own: &mut Own, line: u32, today: Day) {
+        let meanings =
+            own.markers.iter().map(|marker| marker.meaning).filter(|it| it.error.is_none());
+        let dates =
+            meanings.clone().filter_map(|meaning| Some((meaning.date?, meaning.lacks_year)));
+        let far = dates
+            .clone()
+            .find(|&(date, lacks_year)| lacks_year && date.days_after(today).abs() > FAR);
+        self.warnings
+            .extend(far.map(|(date, _)| Warning { line, kind: WarningKind::NeedsYear(date) }));
+        self.unreadable
+            .extend(own.blockers.iter().find(|it| it.kind.state() == State::Unreadable).cloned());
+
+        inherited.kind = meanings.clone().find_map(|meaning| meaning.kind).or(inherited.kind);
+        inherited.date = inherited.date.max(dates.max());
+        inherited.goes_last |= own.goes_last;
+        own.blockers.append(&mut inherited.blockers);
+        let (mut counts, mut latest) =
+            ([0; State::COUNT], inherited.date.map(|(date, _)| BlockerKind::Date(date)));
+        own.blockers.retain(|blocker| {
+            let count = &mut counts[blocker.kind.state() as usize];
+            *count += 1;
+            latest.take_if(|latest| *latest == blocker.kind).is_some() || *count <= MOST_OF_A_STATE
+        });
+        inherited.blockers = std::mem::take(&mut own.blockers);
+    }
+
+    fn add_row(
         &mut self,
         document: &Document<'a>,
         index: u32,
-        above: Inherited,
-        scanner: &mut Scanner,
-        today: Day,
-    ) -> Inherited {
+        own: Own<'a>,
+        inherited: &mut Inherited,
+        day: Day,
+    ) {
         let node = &document.nodes[index as usize];
-        if node.is_ticked() {
-            return above;
+        let row = Row {
+            line: node.paragraph.line,
+            kind: inherited.kind.unwrap_or_default(),
+            date: inherited.date.map(|(date, _)| date),
+            text: own.text,
+            blockers: inherited.blockers.clone(),
+            goes_last: inherited.goes_last,
+            in_progress: node.role == Role::Row(Checkbox::InProgress),
+            year_is_guessed: inherited.date.is_some_and(|(_, lacks_year)| lacks_year),
+            language: own.language,
+            parent: inherited.open_row.replace(self.rows.len() as u32),
+            sub_rows: 0,
+            day,
+            identity: markers::identity(&node.paragraph.text, &own.markers),
+            node: index,
+            marked_generator: own.markers.iter().any(|marker| marker.meaning.generator),
+        };
+        if let Some(parent) = row.parent.filter(|_| !row.is_set_aside()) {
+            self.rows[parent as usize].sub_rows += 1;
         }
-        let mut blockers = own_blockers(document, node, scanner, today);
-        let fault = blockers.iter().find(|blocker| blocker.kind.state() == State::Unreadable);
-        self.unreadable.extend(
-            fault
-                .filter(|it| self.unreadable.last().is_none_or(|last| last.line != it.line))
-                .cloned(),
-        );
-        blockers.extend(above.blockers);
-        let mut counts = [0; 7];
-        blockers.retain(|blocker| {
-            counts[blocker.kind.state() as usize] += 1;
-            counts[blocker.kind.state() as usize] <= 4
-        });
-
-        let typed = document.text(node);
-        let identity = identity(typed.clone(), scanner);
-        let markers = scanner.scan(&typed, matches!(node.role, Role::Row { .. }));
-        let dates = markers.iter().map(|marker| (marker.says.date, marker.says.lacks_year));
-        let (date, year_is_guessed) = dates.fold((above.date, above.year_is_guessed), Ord::max);
-        if let Some(day) =
-            markers.iter().find_map(|marker| marker.says.date.filter(|_| marker.says.needs_year))
-        {
-            self.warnings.push(Warning { line: node.line, kind: WarningKind::NeedsYear(day) });
-        }
-        let kind = markers.iter().find_map(|marker| marker.says.kind).or(above.kind);
-        let mut open_row = above.open_row;
-        if let Role::Row { checkbox, .. } = node.role {
-            let row = Row {
-                line: node.line,
-                kind: kind.unwrap_or_default(),
-                date,
-                text: row_text(typed.clone(), markers),
-                blockers: blockers.clone(),
-                goes_last: false,
-                in_progress: checkbox == Checkbox::InProgress,
-                year_is_guessed,
-                language: Language::English,
-                identity,
-                node: index,
-                marked_generator: markers.iter().any(|marker| marker.says.generator),
-                deciding: None,
-                parent: open_row.replace(self.rows.len() as u32),
-                sub_rows: 0,
-            };
-            if let Some(parent) = row.parent.filter(|_| !row.is_set_aside()) {
-                self.rows[parent as usize].sub_rows += 1;
-            }
-            self.rows.push(row);
-        }
-        Inherited { kind, date, year_is_guessed, blockers, open_row }
+        self.rows.push(row);
     }
 }

@@ -1,7 +1,7 @@
 //! Where a new row can go, so that no heading, fence or comment keeps it back.
 
-use super::Queue;
-use super::markdown::{Place, Role};
+use super::markdown::Role;
+use super::{Queue, own};
 
 /// It prints as the end of "add a row …".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,33 +17,24 @@ impl Queue<'_> {
     pub(crate) fn insertion_point(&self) -> InsertionPoint {
         let nodes = &self.document.nodes;
         // For each node: whether it is a heading that, with those above it, lets rows through.
-        let mut is_free: Vec<bool> = Vec::with_capacity(nodes.len());
+        let mut is_free = vec![false; nodes.len()];
         let (mut first_closed, mut end_is_free) = (None, true);
-        for node in nodes {
-            let free = node.role == Role::Heading
-                && node.parent.is_none_or(|parent| is_free[parent as usize])
-                && super::inherit::own_blockers(
-                    &self.document,
-                    node,
-                    &mut self.scanner(),
-                    self.day,
-                )
-                .is_empty();
-            if node.role == Role::Heading {
-                end_is_free = free;
-                first_closed = first_closed.or((!free).then_some(node.line));
-            }
-            is_free.push(free);
+        for (index, node) in (0..).zip(nodes).filter(|(_, node)| node.role == Role::Heading) {
+            let own = own::read(&self.document, index, self.day);
+            end_is_free = node.parent.is_none_or(|parent| is_free[parent as usize])
+                && own.blockers.is_empty()
+                && !own.goes_last;
+            first_closed = first_closed.or((!end_is_free).then_some(node.paragraph.line));
+            is_free[index as usize] = end_is_free;
         }
 
         let anchor = self.generator.or_else(|| self.last_row()).and_then(|index| {
             let lineage = self.document.lineage(self.rows[index].node);
-            let outermost = lineage.filter(|node| node.role != Role::Heading).last()?;
-            let is_plain =
-                matches!(outermost.role, Role::Bullet | Role::Row { place: Place::List, .. });
-            let is_safe =
-                is_plain && outermost.parent.is_none_or(|parent| is_free[parent as usize]);
-            is_safe.then_some(outermost.line)
+            let (_, outermost) = lineage.filter(|(_, node)| node.role != Role::Heading).last()?;
+            let is_safe = outermost.misplaced.is_none()
+                && outermost.parent.is_none_or(|parent| is_free[parent as usize]);
+            // An item that starts with another item has no line of its own.
+            Some(outermost.paragraph.line).filter(|&line| is_safe && line > 0)
         });
         let line = anchor.or(if end_is_free { self.document.open_end } else { first_closed });
         line.map_or(InsertionPoint::AtEnd, InsertionPoint::Above)

@@ -23,7 +23,9 @@ impl Queue<'_> {
 
     /// Tells of each row whether it goes before the row at `index`, or is under it.
     pub(crate) fn goes_before(&self, index: usize) -> impl Fn(usize) -> bool {
-        let end = (self.order(index).0, self.end_of_sub_rows(index));
+        let sub_rows =
+            self.rows[index + 1..].iter().take_while(|row| row.parent >= Some(index as u32));
+        let end = (self.order(index).0, index + 1 + sub_rows.count());
         move |other| other != index && self.order(other) < end
     }
 }

@@ -1,4 +1,4 @@
-//! One open row.
+//! One open row, and its state on a day.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Blocker, BlockerKind};
 use crate::calendar::Day;
+use crate::normalize::is_japanese;
 
 /// What a row needs, so that a driver can choose a cheap or a costly model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -47,18 +48,32 @@ pub enum State {
     Claimed,
 }
 
+impl State {
+    pub(super) const COUNT: usize = Self::Claimed as usize + 1;
+}
+
 impl fmt::Display for State {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.serialize(f)
     }
 }
 
-/// The language of a row's markers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say all")]
+/// The language of a row's markers, in which a fix for it is given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {
+    /// As in `(wait)`.
+    #[default]
     English,
+    /// As in `(待)`.
     Japanese,
+}
+
+impl Language {
+    /// That of the first letter in `text` that tells.
+    pub(super) fn of(text: &str) -> Option<Self> {
+        let letter = text.chars().find(|&c| c.is_ascii_alphabetic() || is_japanese(c))?;
+        Some(if letter.is_ascii() { Self::English } else { Self::Japanese })
+    }
 }
 
 /// An open row, with what it takes on from the headings and items above it.
@@ -72,60 +87,60 @@ pub struct Row<'a> {
     pub date: Option<Day>,
     /// Its first paragraph as typed, less leading kinds and dates.
     pub text: Cow<'a, str>,
-    /// Its own, and then those that it inherits.
+    /// Its own, and then those from above. Of many that give one state, only a few are kept.
     pub blockers: Vec<Blocker>,
     /// It is taken only after all other rows.
     pub goes_last: bool,
     /// Its box says that work on it has begun.
     pub in_progress: bool,
+    /// Its date was written without a year.
     pub(crate) year_is_guessed: bool,
     pub(crate) language: Language,
-    pub(super) identity: Cow<'a, str>,
-    pub(super) node: u32,
-    pub(super) marked_generator: bool,
-    /// The blocker that decides its state.
-    pub(super) deciding: Option<Blocker>,
     /// The index of the nearest open row above it.
     pub(crate) parent: Option<u32>,
     /// How many rows have this one as `parent` and are not set aside.
     pub(crate) sub_rows: u32,
+    /// The day that it is seen from.
+    pub(super) day: Day,
+    pub(super) identity: Cow<'a, str>,
+    pub(super) node: u32,
+    pub(super) marked_generator: bool,
 }
 
 impl Row<'_> {
-    /// Its state on the day that the queue is seen from.
+    /// Its state on the day that the queue is seen from. Both programs reach their verdict here.
     pub fn state(&self) -> State {
-        self.blocker().map_or(State::Actionable, |blocker| blocker.kind.state())
+        self.state_on(self.day, self.sub_rows)
     }
 
-    /// The blocker that decides its state.
+    /// The blocker that decides that state, unless it is actionable.
     pub fn blocker(&self) -> Option<&Blocker> {
-        self.deciding.as_ref()
-    }
-
-    pub(super) fn strongest(&self) -> Option<&Blocker> {
-        let first = |state| self.blockers.iter().find(|blocker| blocker.kind.state() == state);
-        first(State::Unreadable).or(first(State::Held)).or(first(State::Blocked))
+        self.blocker_on(self.day, self.sub_rows)
     }
 
     pub(crate) fn state_on(&self, day: Day, sub_rows_left: u32) -> State {
-        match self.strongest() {
-            Some(blocker) => blocker.kind.state(),
-            None if self.date > Some(day) => State::Postponed,
-            None if sub_rows_left > 0 => State::Held,
-            None if matches!(self.state(), State::Stuck | State::Claimed) => self.state(),
-            None => State::Actionable,
-        }
+        self.blocker_on(day, sub_rows_left)
+            .map_or(State::Actionable, |blocker| blocker.kind.state())
     }
 
-    pub(super) fn decide(&mut self, day: Day) {
-        let own = |kind| Blocker { kind, line: self.line };
-        self.deciding = (self.strongest().cloned())
-            .or(self.date.filter(|&date| date > day).map(|date| own(BlockerKind::Date(date))))
-            .or((self.sub_rows > 0).then(|| own(BlockerKind::SubRows(self.sub_rows))));
+    fn blocker_on(&self, day: Day, sub_rows_left: u32) -> Option<&Blocker> {
+        let applying = self.blockers.iter().filter(|blocker| match blocker.kind {
+            BlockerKind::Date(date) => date > day,
+            BlockerKind::SubRows(_) => sub_rows_left > 0,
+            _ => true,
+        });
+        applying.min_by_key(|blocker| blocker.kind.rank())
     }
 
     /// Held for itself, and not merely until its sub-rows are done.
     pub(crate) fn is_set_aside(&self) -> bool {
-        self.strongest().is_some_and(|blocker| blocker.kind.state() == State::Held)
+        self.state_on(self.day, 0) == State::Held
+    }
+
+    /// Whether its own box is `[-]`, or another that holds it.
+    pub(crate) fn has_held_box(&self) -> bool {
+        let is_box =
+            |kind: &BlockerKind| matches!(kind, BlockerKind::HeldBox | BlockerKind::OptionalBox);
+        self.blockers.iter().any(|blocker| blocker.line == self.line && is_box(&blocker.kind))
     }
 }

@@ -13,11 +13,15 @@ pub struct Warning {
 
 /// What a warning is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say all")]
 pub enum WarningKind {
+    /// The file has no rows at all.
     NoRows,
+    /// A heading has a box.
     BoxInHeading,
+    /// An open box has no bullet.
     StrayBox,
+    /// A code block holds rows, and the start of another block.
     StrayFence,
+    /// A date without a year is far away, and is read as this day.
     NeedsYear(Day),
 }

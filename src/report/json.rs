@@ -74,9 +74,8 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
 /// Written one by one, since there may be very many.
 fn rows<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Error> {
     let mut list = serializer.serialize_seq(None)?;
-    let mut reason = String::new();
     for (index, row) in report.queue.rows().iter().enumerate() {
-        report.write_reason(&mut reason, index);
+        let reason = report.reason(index);
         let (lineno, state, kind, date) = (row.line, row.state(), row.kind, row.date);
         list.serialize_element(&Row {
             lineno,

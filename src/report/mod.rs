@@ -20,6 +20,7 @@ pub mod text;
 mod why;
 pub mod words;
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -43,17 +44,14 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     /// Why the row at `index` is in its state, or that a worker has it.
-    fn write_reason(&self, out: &mut String, index: usize) {
-        use std::fmt::Write;
-        let workers = self.health.map_or(&[][..], |health| &health.workers);
-        let holder = workers.iter().find(
-            |status| matches!(status.activity, Activity::Working(_, Some(row)) if row == index),
-        );
-        out.clear();
-        let _ = match holder {
-            Some(status) => write!(out, "out now with {}", status.worker),
-            None => write!(out, "{}", reason::reason(self.queue, index)),
-        };
+    fn reason(&self, index: usize) -> Cow<'static, str> {
+        let mut workers = self.health.iter().flat_map(|health| &health.workers);
+        match workers
+            .find(|it| matches!(it.activity, Activity::Working(_, Some(row)) if row == index))
+        {
+            Some(status) => format!("out now with {}", status.worker).into(),
+            None => reason::reason(self.queue, index),
+        }
     }
 }
 

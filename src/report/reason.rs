@@ -1,18 +1,26 @@
 //! Why a row is in its state, and how a person frees it.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use super::words::shorten;
 use crate::queue::BlockerKind::*;
 use crate::queue::{
-    Blocker, Conflict, Counts, Flaw, InsertionPoint, Meant, Queue, State, Warning, WarningKind,
+    Blocker, Conflict, Counts, InsertionPoint, Kind, Language, MarkerError, Queue, State, Warning,
+    WarningKind,
 };
 
-pub fn reason(queue: &Queue, index: usize) -> impl fmt::Display {
+/// A marker is quoted up to so many characters, and a fix has so many steps, to stay one line.
+const QUOTED_CHARS: usize = 40;
+const MOST_STEPS: usize = 4;
+
+/// Why the row at `index` is in its state.
+pub fn reason(queue: &Queue, index: usize) -> Cow<'static, str> {
     let row = &queue.rows()[index];
     let Some(blocker) = row.blocker() else {
-        return if queue.generator() == Some(index) { "the generator: goes last" } else { "ready" }
-            .to_owned();
+        let last = if row.goes_last { "goes last" } else { "ready" };
+        return if queue.generator() == Some(index) { "the generator: goes last" } else { last }
+            .into();
     };
     let words = match blocker.kind {
         HeldBox => "box is neither [ ] nor [x]",
@@ -24,60 +32,73 @@ pub fn reason(queue: &Queue, index: usize) -> impl fmt::Display {
         StruckThrough => "struck through",
         Placeholder => "names no work",
         Quote => "in a block quote",
-        Date(_) => "its day has not come",
-        Out => "out now",
+        Out => "another worker has it",
+        Date(_) => return "its day has not come".into(),
         SubRows(1) => "1 open sub-row goes first",
-        SubRows(count) => return format!("{count} open sub-rows go first"),
-        Stuck { tries } => return format!("still open after try {tries}"),
-        _ => return format!("{}. {}", cause(blocker), fix(blocker)),
+        SubRows(count) => return format!("{count} open sub-rows go first").into(),
+        Stuck { tries } => return format!("still open after try {tries}").into(),
+        _ => return format!("{}. {}", cause(blocker), fix(blocker)).into(),
     };
     if blocker.line == row.line {
-        words.to_owned()
+        words.into()
     } else {
-        format!("{words} on line {}", blocker.line)
+        format!("{words} on line {}", blocker.line).into()
     }
 }
 
+/// Why a blocker makes rows unreadable.
 pub fn cause(Blocker { kind, line }: &Blocker) -> String {
-    let bad = match kind {
+    let marker = match kind {
+        BadMarker(marker) => marker,
         UnclosedFence => return format!("the code fence on line {line} is never closed"),
         UnclosedComment => return format!("the comment on line {line} is never closed"),
-        BadMarker(bad) => bad,
         _ => return format!("line {line} is indented too far to be a list item"),
     };
-    let complaint = match bad.1 {
-        Flaw::ExtraWords => "has something in it that is neither a marker nor a date",
-        Flaw::MisspeltKind => "has a misspelt kind",
-        Flaw::ImpossibleDate => "has no real day in year-month-day order",
-        Flaw::FractionOrDate => "could be a date, a fraction or a range",
-        Flaw::NoDate => "needs a date and nothing else",
-        Flaw::Unclosed => "has no closing bracket",
+    let complaint = match marker.error {
+        MarkerError::ExtraWords => "has something in it that is neither a marker nor a date",
+        MarkerError::MisspeltKind => "has a misspelt kind",
+        MarkerError::ImpossibleDate => "has no real day in year-month-day order",
+        MarkerError::FractionOrDate => "could be a date, a fraction or a range",
+        MarkerError::NoDate => "needs a date and nothing else",
+        MarkerError::Unclosed => "has no closing bracket",
     };
-    format!("\"{}\" on line {line} {complaint}", shorten(&bad.0, 40))
+    format!("\"{}\" on line {line} {complaint}", shorten(&marker.typed, QUOTED_CHARS))
 }
 
+/// One sentence that makes those rows read.
 pub fn fix(Blocker { kind, line }: &Blocker) -> String {
-    let (marker, flaw, Meant { kind, date }, today) = match kind {
+    let marker = match kind {
+        BadMarker(marker) => marker,
         UnclosedFence => {
             return format!("Close the code fence that opens on line {line}, or delete that line.");
         }
         UnclosedComment => {
             return format!("Close the comment that opens on line {line}, or delete that line.");
         }
-        BadMarker(bad) => &**bad,
         _ => return format!("Unindent line {line}."),
     };
-    let word = kind.map_or("not before".to_owned(), |kind| kind.to_string());
-    let example = format!("({word} {})", date.unwrap_or(today.plus(1)));
-    let proviso = match (flaw, date) {
-        (Flaw::FractionOrDate, _) => " if it is a date, or (part 1/3) if not",
-        (_, Some(_)) => "",
-        (_, None) if kind.is_some() => ", but give the day you meant, or none",
-        (_, None) => ", but give the day you meant",
+    let date = marker.date.unwrap_or(marker.tomorrow);
+    let example = match (marker.language, marker.kind) {
+        (Language::English, Some(kind)) => format!("({kind} {date})"),
+        (Language::English, None) => format!("(not before {date})"),
+        (Language::Japanese, Some(Kind::Routine)) => format!("(定型 {date})"),
+        (Language::Japanese, Some(Kind::Judgment)) => format!("(判断 {date})"),
+        (Language::Japanese, Some(Kind::Upstream)) => format!("(上流 {date})"),
+        (Language::Japanese, None) => format!("({date}以降)"),
     };
-    format!("Replace \"{}\" on line {line} with {example}{proviso}.", shorten(marker, 40))
+    let proviso = match (marker.error, marker.date, marker.kind) {
+        (MarkerError::FractionOrDate, ..) => " if it is a date, or (part 1/3) if not",
+        (_, Some(_), _) => "",
+        (_, None, Some(_)) => ", but give the day you meant, or none",
+        (_, None, None) => ", but give the day you meant",
+    };
+    format!(
+        "Replace \"{}\" on line {line} with {example}{proviso}.",
+        shorten(&marker.typed, QUOTED_CHARS)
+    )
 }
 
+/// One sentence that takes `blockers` from the row on `row_line`.
 pub fn how_to_remove(row_line: u32, blockers: &[Blocker]) -> String {
     let mut steps = Vec::new();
     for Blocker { kind, line } in blockers {
@@ -85,7 +106,7 @@ pub fn how_to_remove(row_line: u32, blockers: &[Blocker]) -> String {
             Date(_) => format!("remove the date from line {line}"),
             BlockedBox | HeldBox | OptionalBox => format!("change the box on line {line} to [ ]"),
             WaitMarker(marker) | HoldMarker(marker) => {
-                format!("remove \"{}\" from line {line}", shorten(marker, 40))
+                format!("remove \"{}\" from line {line}", shorten(marker, QUOTED_CHARS))
             }
             BlockedHeading | HeldHeading => {
                 format!("move line {row_line} above the heading on line {line}")
@@ -95,7 +116,7 @@ pub fn how_to_remove(row_line: u32, blockers: &[Blocker]) -> String {
             Quote => format!("remove the > from line {line}"),
             _ => continue,
         };
-        if steps.len() < 4 && !steps.contains(&step) {
+        if steps.len() < MOST_STEPS && !steps.contains(&step) {
             steps.push(step);
         }
     }
@@ -135,7 +156,7 @@ impl fmt::Display for Warning {
             WarningKind::StrayBox => {
                 f.write_str("this box makes no row; write it as \"- [ ] text\"")
             }
-            WarningKind::StrayFence => f.write_str("this code block may hide rows"),
+            WarningKind::StrayFence => f.write_str("this code block holds rows and the start of another block; if its fence is stray, delete it"),
             WarningKind::NeedsYear(day) => {
                 write!(f, "this date is far away and is read as {day}; add the year")
             }

@@ -52,7 +52,7 @@ fn fill(cells: &mut [String; 5], long_reason: &mut String, report: &Report, inde
         Some(day) => write!(date, "{day}"),
         None => write!(date, "-"),
     };
-    report.write_reason(reason, index);
+    reason.push_str(&report.reason(index));
     if reason.len() > WIDEST_REASON || !reason.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         *long_reason = std::mem::replace(reason, "see below".to_owned());
     }

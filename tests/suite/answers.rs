@@ -202,3 +202,11 @@ fn a_hook_lets_the_turn_end_while_its_host_lists_background_tasks() {
     let (reader, _never_written) = std::io::pipe().unwrap();
     assert!(crate::support::Run::of(silent.stdin(reader)).out.contains("block"));
 }
+
+#[test]
+fn rows_that_go_last_come_after_all_others_and_before_the_generator() {
+    let mut rig = crate::support::Rig::new(
+        "- [ ] (generator) g\n# Later\n- [ ] c\n# Now\n- [x] done\n  - [ ] d\n- [ ] a\n- [ ] b",
+    );
+    assert_eq!(rig.work(5, |_| true), "7 8 3 6 refill");
+}

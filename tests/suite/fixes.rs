@@ -108,7 +108,7 @@ fn the_fix_for_f1_frees_the_nearest_row_or_adds_one_where_it_is_taken() {
         ("- [x] a\n```\n- [ ] b", "Add 1 undated row above line 2."),
         ("> - [x] a\n\n```\n- [ ] b", "Add 1 undated row above line 3."),
         ("- [x] a\n  ```\n- [x] b", "Add 1 undated row at the end of the file."),
-        ("- [x] a\n\n# B\n\n    ```\n    - [ ] b", "Add 1 undated row at the end of the file."),
+        ("- [x] a\n\n# B\n\n    ```\n    - [ ] b", "Add 1 undated row above line 5."),
     ];
     for (queue, fix) in cases {
         clears(&Project::new(queue), "F1", "", fix);
@@ -182,6 +182,8 @@ fn the_fix_for_f4_makes_the_line_read() {
         "(09-31)",
         "(not before noon)",
         "(9/20)",
+        "〔定型 明日〕",
+        "(9/31以降)",
     ];
     let queues = markers.map(|marker| format!("- [ ] {marker} a")).into_iter();
     for queue in queues.chain(

@@ -15,7 +15,6 @@ mod forecast;
 mod identity;
 mod journal;
 mod mail;
-mod markers;
 mod outcomes;
 mod probes;
 mod prompts;
@@ -27,9 +26,7 @@ mod runner;
 #[cfg(unix)]
 mod samples;
 mod simulation;
-mod states;
 mod status;
-mod structure;
 mod support;
 mod tries;
 mod wipes;

@@ -1,50 +1,46 @@
 //! The box that makes a list item a row.
 
-use crate::fold::{is_blank, narrow, split_first};
+use crate::normalize::{is_blank, is_link_target, narrow, split_first};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Checkbox {
     Open,
+    /// `[/]` or `[~]`.
     InProgress,
     Done,
     Blocked,
-    /// `[-]`, `[~]` and the like: "cancelled" in some tools and "under way" in others.
-    Other,
+    /// `[-]`, which most tools use for "dropped", or a symbol that we don't know.
+    Held,
     /// `[ ]*`
     Optional,
 }
 
+const BRACKETS: [(char, char); 3] = [('[', ']'), ('【', '】'), ('〔', '〕')];
+
 impl Checkbox {
     /// The box that `text` starts with, and what follows it.
     pub fn at_start(text: &str) -> Option<(Self, &str)> {
-        let inside = text.strip_prefix(|c| matches!(c, '[' | '［' | '【' | '〔'))?;
+        let (opener, inside) = split_first(text)?;
+        BRACKETS.iter().find(|pair| pair.0 == opener)?;
+        let ends_box = |c| BRACKETS.iter().any(|pair| pair.1 == c);
+        let unless_starred = |checkbox, rest| {
+            after_star(rest).map_or((checkbox, rest), |rest| (Self::Optional, rest))
+        };
         let (sign, rest) = split_first(inside.trim_start_matches(is_blank))?;
-        if is_closer(sign) {
-            let is_empty_link = inside.starts_with(']') && is_link_target(rest);
-            return (!is_empty_link).then(|| Self::open_or_optional(rest));
+        if ends_box(sign) {
+            return (!(inside.starts_with(']') && makes_link(rest)))
+                .then(|| unless_starred(Self::Open, rest));
         }
-        let (closer, rest) = split_first(rest.trim_start_matches(is_blank))?;
-        if !is_closer(closer) || is_link_target(rest) {
-            return None;
-        }
+        let (_, rest) = split_first(rest.trim_start_matches(is_blank))
+            .filter(|&(c, rest)| ends_box(c) && !makes_link(rest))?;
         match sign {
-            '/' => Some(
-                after_star(rest).map_or((Self::InProgress, rest), |rest| (Self::Optional, rest)),
-            ),
+            '/' | '~' | '〜' => Some(unless_starred(Self::InProgress, rest)),
             'x' | 'X' | '✓' | '✔' => Some((Self::Done, after_star(rest).unwrap_or(rest))),
             '!' => Some((Self::Blocked, rest)),
             _ if sign.is_alphanumeric() && sign != 'ー' => None,
-            _ => Some((Self::Other, rest)),
+            _ => Some((Self::Held, rest)),
         }
     }
-
-    fn open_or_optional(rest: &str) -> (Self, &str) {
-        after_star(rest).map_or((Self::Open, rest), |rest| (Self::Optional, rest))
-    }
-}
-
-fn is_closer(c: char) -> bool {
-    matches!(c, ']' | '】' | '〕')
 }
 
 /// What follows the star of an optional task. A star that opens emphasis is not one.
@@ -53,8 +49,9 @@ fn after_star(text: &str) -> Option<&str> {
     (rest.starts_with(is_blank) || !rest.contains('*')).then_some(rest)
 }
 
-/// `(docs/a.md)` after a bracket makes it a link; `(routine)` and `(9/20)` do not.
-fn is_link_target(text: &str) -> bool {
-    let target = text.strip_prefix('(').and_then(|rest| rest.split([')', ' ']).next());
-    target.is_some_and(|url| url.contains(['/', '.', '#']) && url.contains(char::is_alphabetic))
+fn makes_link(after_box: &str) -> bool {
+    after_box
+        .strip_prefix('(')
+        .and_then(|rest| rest.split([')', ' ']).next())
+        .is_some_and(is_link_target)
 }

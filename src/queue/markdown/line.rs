@@ -1,7 +1,7 @@
 //! How one line starts: its indent, quotes, bullets and box, however they were typed.
 
 use super::Checkbox;
-use crate::fold::{is_blank, is_dash, is_invisible, narrow, split_first};
+use crate::normalize::{is_blank, is_dash, is_invisible, narrow, split_first};
 
 /// The lines of `text` with their offsets, at any line ending.
 pub fn split(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -17,8 +17,7 @@ pub fn split(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// Takes blanks off the start of `text`, up to `most` columns of them. Gives the columns taken.
 pub fn unindent(text: &str, most: usize) -> (usize, &str) {
-    let mut columns = text.bytes().take(most).take_while(|&byte| byte == b' ').count();
-    let text = &text[columns..];
+    let mut columns = 0;
     for (at, c) in text.char_indices() {
         if columns >= most || !is_blank(c) {
             return (columns, &text[at..]);
@@ -44,6 +43,16 @@ pub enum Mark {
 }
 
 impl Mark {
+    /// How markdown writes it.
+    pub fn clean(self) -> &'static str {
+        match self {
+            Self::Quote => ">",
+            Self::Bullet => "- ",
+            Self::Number { is_first: true } => "1. ",
+            Self::Number { is_first: false } => "2. ",
+        }
+    }
+
     /// The mark that `text` starts with, the box if one follows, and the rest.
     pub fn at_start(text: &str) -> Option<(Self, Option<Checkbox>, &str)> {
         let (first, rest) = split_first(text)?;
@@ -85,6 +94,13 @@ pub fn heading(text: &str) -> Option<(usize, &str)> {
 /// Whether `text` has nothing but what rules and underlines are drawn with.
 pub fn is_rule(text: &str) -> bool {
     text.bytes().all(|byte| matches!(byte, b'-' | b'*' | b'_' | b'=' | b' ' | b'\t'))
+}
+
+/// The code fence that `text` starts with, and its info string.
+pub fn fence(text: &str) -> Option<(&str, &str)> {
+    let sign = ["```", "~~~"].into_iter().find(|fence| text.starts_with(fence))?.chars().next()?;
+    let info = text.trim_start_matches(sign);
+    (sign == '~' || !info.contains('`')).then(|| text.split_at(text.len() - info.len()))
 }
 
 /// How many bytes of `source` are front matter. It must start with a key, so that rows between

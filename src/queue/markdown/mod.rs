@@ -4,30 +4,30 @@ mod checkbox;
 mod conflict;
 mod details;
 mod line;
-mod mend;
-mod verbatim;
-mod walk;
+mod numbering;
+mod paragraph;
+mod preprocess;
+#[cfg(test)]
+mod tests;
+mod tree;
 
-use std::borrow::Cow;
 use std::ops::Range;
-
-use foldhash::HashSet;
 
 pub use checkbox::Checkbox;
 pub use conflict::Conflict;
-pub use walk::read;
+pub use paragraph::{Inline, InlineKind, Paragraph};
+pub use tree::read;
 
-use super::Warning;
-use crate::fold::is_blank;
+use super::{Blocker, Warning};
 
 /// What the parser found in a file.
 #[derive(Debug, Default)]
 pub struct Document<'a> {
     pub source: &'a str,
     /// In the order of the file, so a parent comes before its children.
-    pub nodes: Vec<Node>,
-    /// The folded labels that `[label]: url` lines turn into links.
-    pub link_labels: HashSet<String>,
+    pub nodes: Vec<Node<'a>>,
+    /// The later paragraphs and plain sub-bullets of rows, each with its row's node, in that order.
+    pub notes: Vec<(u32, Paragraph<'a>)>,
     pub conflict: Option<Conflict>,
     /// The first line of a fence or comment that runs to the end of the file.
     pub open_end: Option<u32>,
@@ -36,13 +36,13 @@ pub struct Document<'a> {
 
 /// A heading, a row, or a plain list item with rows in it.
 #[derive(Debug)]
-pub struct Node {
+pub struct Node<'a> {
     pub role: Role,
-    pub line: u32,
     pub parent: Option<u32>,
-    /// The bytes of its first paragraph, after any bullet and box.
-    text: Range<u32>,
-    is_wrapped: bool,
+    /// Its first paragraph, after any bullet and box.
+    pub paragraph: Paragraph<'a>,
+    /// What its place in the markdown has against a row: a quote, or a block that hides it.
+    pub misplaced: Option<Box<Blocker>>,
     /// The bytes of the whole item, from the start of its first line.
     extent: Range<u32>,
 }
@@ -51,54 +51,24 @@ pub struct Node {
 pub enum Role {
     Heading,
     Bullet,
-    Row { checkbox: Checkbox, place: Place },
+    Row(Checkbox),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
-    List,
-    Quote,
-    /// In a fence that opens on this line and never closes.
-    BehindFence(u32),
-    /// Likewise in a comment.
-    BehindComment(u32),
-    /// Indented so that markdown reads it as code or as part of a paragraph.
-    Adrift,
-}
+impl Node<'_> {
+    pub fn is_row(&self) -> bool {
+        matches!(self.role, Role::Row(_))
+    }
 
-impl Node {
     pub fn is_ticked(&self) -> bool {
-        matches!(self.role, Role::Row { checkbox: Checkbox::Done, .. })
+        self.role == Role::Row(Checkbox::Done)
     }
 }
 
 impl<'a> Document<'a> {
-    /// A node's first paragraph as typed, wrapped lines joined by one space.
-    pub fn text(&self, node: &Node) -> Cow<'a, str> {
-        let typed = self.slice(node.text.clone());
-        if !node.is_wrapped {
-            return Cow::Borrowed(typed);
-        }
-        let mut joined = String::with_capacity(typed.len());
-        for (start, line) in line::split(typed) {
-            if start == 0 {
-                joined.push_str(line.trim_end_matches(is_blank));
-            } else {
-                joined.push_str(if joined.is_empty() { "" } else { " " });
-                let unquoted = line.trim_start_matches(|c| is_blank(c) || c == '>');
-                joined.push_str(unquoted.trim_end_matches(is_blank));
-            }
-        }
-        Cow::Owned(joined)
-    }
-
-    /// The node at `index`, then its parent, and so on outwards.
-    pub fn lineage(&self, index: u32) -> impl Iterator<Item = &Node> {
-        let node = |index: u32| &self.nodes[index as usize];
-        std::iter::successors(Some(node(index)), move |child| child.parent.map(node))
-    }
-
-    fn slice(&self, bytes: Range<u32>) -> &'a str {
-        &self.source[bytes.start as usize..bytes.end as usize]
+    /// The node at `index`, then its parent, and so on outwards, each with its index.
+    pub fn lineage(&self, index: u32) -> impl Iterator<Item = (u32, &Node<'a>)> {
+        let indexes =
+            std::iter::successors(Some(index), |&index| self.nodes[index as usize].parent);
+        indexes.map(|index| (index, &self.nodes[index as usize]))
     }
 }

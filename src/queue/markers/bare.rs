@@ -1,45 +1,83 @@
-//! Markers without a bracket: `HUMAN:`, `- DEFERRED` and `🛫 2026-09-18`.
+//! Markers without a bracket: `HUMAN:`, `- DEFERRED`, `保留：` and `🛫 2026-09-18`.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use super::words::{self, Form};
-use super::{Flaw, Meant, Says};
+use regex::Regex;
+
+use super::Meaning;
+use super::scan::Found;
+use super::words::{self, Form, WORDS_OF_NEED};
 use crate::calendar::Day;
 use crate::calendar::spelling::{Certainty, date_at_start};
-use crate::fold::{after_folded, fold, is_blank, is_dash, is_emphasis, narrow};
+use crate::normalize::{
+    DASH, is_blank, is_dash, is_emphasis, is_letter_or_digit, narrow, normalize, pattern,
+    strip_word,
+};
+use crate::queue::MarkerError;
+
+const SPACE: &str = " \t\u{a0}\u{3000}";
+/// What may stand between a word and the colon or dash next to it.
+const GAP: &str = r" *_\\";
+
+static COLON_AFTER: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^[{GAP}]*[:：][*_\\]*")));
+static DASH_AFTER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!(r"^[{GAP}]* {DASH}+[{SPACE}][*_\\]*")));
+static DASH_BEFORE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!("[{SPACE}]({DASH}+[{SPACE}][{SPACE}{GAP}]*)$")));
 
 /// More characters than any date has.
 const LONGEST_DATE: usize = 24;
 
-pub type Found = Option<(Range<usize>, Says)>;
-
-/// The word in capitals before the colon at `colon`.
-pub fn before_colon(text: &str, colon: Range<usize>) -> Found {
-    let before = text[..colon.start].trim_end_matches(|c| is_emphasis(c) || c == ' ');
-    let rest = before.trim_end_matches(is_capital);
-    let is_whole = !rest.trim_end_matches('_').ends_with(is_word_letter);
-    let says = capitals(&before[rest.len()..]).filter(|_| is_whole)?;
-    let after = text[colon.end..].trim_start_matches(is_emphasis);
-    Some((rest.trim_end_matches(is_emphasis).len()..text.len() - after.len(), says))
-}
-
-/// The word in capitals after the dash at `dash`, or alone before it, if the dash is spaced.
-pub fn beside_dash(text: &str, dash: usize) -> Found {
-    if !text[..dash].ends_with(is_blank) {
+/// The marker that the capitals at `word` are: after a spaced dash, before a colon, or first in the
+/// text and before a spaced dash.
+pub fn capitals(text: &str, word: Range<usize>) -> Found {
+    let (before, typed, after) = (&text[..word.start], &text[word.clone()], &text[word.end..]);
+    let meaning =
+        Meaning::of(words::find(Form::Bare, |known| strip_word(typed, known) == Some(""))?);
+    let is_letter = |c| narrow(c).is_ascii_alphanumeric();
+    if before.trim_end_matches('_').ends_with(is_letter)
+        || after.trim_start_matches('_').starts_with(is_letter)
+    {
         return None;
     }
-    let spaced = text[dash..].trim_start_matches(is_dash).strip_prefix(is_blank)?;
-    let first_word =
-        before_colon(text, dash..text.len() - spaced.len()).filter(|(span, _)| span.start == 0);
-    if first_word.is_some() {
-        return first_word;
+    let is_gap = |c| is_blank(c) || is_emphasis(c);
+    let (previous, next) = (before.trim_end_matches(is_gap), after.trim_start_matches(is_gap));
+    let has_colon = next.starts_with([':', '：']);
+    if previous.ends_with(is_dash) {
+        let near =
+            previous.trim_end_matches(is_dash).char_indices().next_back().map_or(0, |(at, _)| at);
+        let dash = DASH_BEFORE.captures(&before[near..]).and_then(|found| found.get(1));
+        let needs_person = has_colon
+            || !next.contains(is_letter_or_digit)
+            || WORDS_OF_NEED.iter().any(|word| {
+                strip_word(next, word).is_some_and(|rest| !rest.starts_with(is_letter))
+            });
+        let is_plain_word =
+            words::is_compound(after) || (strip_word(typed, "human").is_some() && !needs_person);
+        if let Some(dash) = dash.filter(|_| !is_plain_word) {
+            return Some((
+                near + dash.start()..text.len() - after.trim_start_matches(is_emphasis).len(),
+                meaning,
+            ));
+        }
     }
-    let word = spaced.trim_start_matches(|c| is_blank(c) || is_emphasis(c));
-    let rest = word.trim_start_matches(is_capital);
-    let is_whole =
-        !rest.trim_start_matches('_').starts_with(is_word_letter) && !words::is_compound(rest);
-    let says = capitals(&word[..word.len() - rest.len()]).filter(|_| is_whole)?;
-    Some((dash..text.len() - rest.trim_start_matches(is_emphasis).len(), says))
+    let start = before.trim_end_matches(is_emphasis).len();
+    let joiner = match has_colon {
+        true => COLON_AFTER.find(after),
+        false => (start == 0 && next.starts_with(is_dash)).then(|| DASH_AFTER.find(after))?,
+    };
+    Some((start..word.end + joiner?.end(), meaning))
+}
+
+/// Japanese has no capitals, so there the word must stand by itself before the `colon`.
+pub fn japanese_before_colon(text: &str, colon: Range<usize>) -> Found {
+    let before = text[..colon.start].trim_end_matches(|c| is_emphasis(c) || c == ' ');
+    let rest = before.trim_end_matches(is_letter_or_digit);
+    let keyword =
+        words::find(Form::Bare, |known| !known.is_ascii() && known == &before[rest.len()..])?;
+    let after = text[colon.end..].trim_start_matches(is_emphasis);
+    Some((rest.trim_end_matches(is_emphasis).len()..text.len() - after.len(), Meaning::of(keyword)))
 }
 
 /// The date after the start or schedule sign at `sign`.
@@ -49,24 +87,11 @@ pub fn after_sign(text: &str, sign: Range<usize>, today: Day) -> Found {
     let length =
         start.chars().take(LONGEST_DATE).take_while(|&c| is_in_date(c)).map(char::len_utf8).sum();
     let typed = start[..length].trim_end_matches('.');
-    let (spelled, _) =
-        date_at_start(&fold(typed)).filter(|date| date.0.certainty == Certainty::Sure)?;
-    let mut says = Says::default();
-    match spelled.resolve(today) {
-        Some(day) => says.set_date(spelled, day, today),
-        None => says = Says::flawed(Flaw::ImpossibleDate, Meant::default()),
-    }
-    Some((sign.start..text.len() - start.len() + typed.len(), says))
-}
-
-fn capitals(word: &str) -> Option<Says> {
-    words::find(Form::Capitals, |known| after_folded(word, known) == Some("")).map(Says::of)
-}
-
-fn is_capital(c: char) -> bool {
-    narrow(c).is_ascii_uppercase()
-}
-
-fn is_word_letter(c: char) -> bool {
-    narrow(c).is_ascii_alphanumeric()
+    let (written, _) =
+        date_at_start(&normalize(typed)).filter(|date| date.0.certainty == Certainty::Sure)?;
+    let meaning = match written.resolve(today) {
+        None => Meaning::unreadable(MarkerError::ImpossibleDate, None, None),
+        date => Meaning { date, lacks_year: written.year.is_none(), ..Meaning::default() },
+    };
+    Some((sign.start..text.len() - start.len() + typed.len(), meaning))
 }

@@ -2,24 +2,22 @@
 
 mod bare;
 mod bracket;
-mod inline;
+pub mod heading;
 mod scan;
-pub mod title;
+#[cfg(test)]
+mod tests;
+pub mod whole_text;
 mod words;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use scan::Scanner;
-use words::Meaning;
+pub use scan::scan;
+use words::Keyword;
 
-use super::Kind;
+use super::{Kind, MarkerError};
 use crate::calendar::Day;
-use crate::calendar::spelling::Spelled;
-use crate::fold::is_blank;
-
-/// Beyond this many days, the nearest year may not be the one that was meant.
-const FAR: i32 = 150;
+use crate::normalize::is_blank;
 
 /// One marker in a text.
 pub struct Marker {
@@ -27,107 +25,84 @@ pub struct Marker {
     pub span: Range<usize>,
     /// It stands before the first ordinary word.
     pub leading: bool,
-    pub says: Says,
+    pub meaning: Meaning,
 }
 
-/// What a marker says.
+/// What a marker or a heading says.
 #[derive(Clone, Copy, Default)]
-pub struct Says {
+pub struct Meaning {
     pub kind: Option<Kind>,
-    pub generator: bool,
     pub date: Option<Day>,
-    /// The date has no year and is far away.
-    pub needs_year: bool,
     pub lacks_year: bool,
+    pub generator: bool,
     pub blocked: bool,
     pub held: bool,
+    pub goes_last: bool,
     /// It has words of the writer's own, as in `(blocked by the bank)`.
     pub has_note: bool,
-    pub flaw: Option<(Flaw, Meant)>,
+    /// Why it doesn't read. The kind and the date are then only what its fix should keep.
+    pub error: Option<MarkerError>,
 }
 
-/// As much of a flawed marker as does read, so that its fix can keep that.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Meant {
-    pub kind: Option<Kind>,
-    pub date: Option<Day>,
-}
-
-/// Why something that was meant as a marker doesn't read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flaw {
-    ExtraWords,
-    MisspeltKind,
-    ImpossibleDate,
-    FractionOrDate,
-    NoDate,
-    Unclosed,
-}
-
-impl Says {
-    fn flawed(flaw: Flaw, meant: Meant) -> Self {
-        Self { flaw: Some((flaw, meant)), ..Self::default() }
+impl Meaning {
+    fn of(keyword: Keyword) -> Self {
+        let mut meaning = Self::default();
+        meaning.add(keyword);
+        meaning
     }
 
-    fn of(meaning: Meaning) -> Self {
-        let mut says = Self::default();
-        says.add(meaning);
-        says
-    }
-
-    fn add(&mut self, meaning: Meaning) {
-        match meaning {
-            Meaning::Kind(kind) => self.kind = self.kind.or(Some(kind)),
-            Meaning::Generator => self.generator = true,
-            Meaning::Blocked => self.blocked = true,
-            Meaning::Held => self.held = true,
-            Meaning::NotBefore => {}
+    fn add(&mut self, keyword: Keyword) {
+        match keyword {
+            Keyword::Kind(kind) => self.kind = self.kind.or(Some(kind)),
+            Keyword::Generator => self.generator = true,
+            Keyword::Blocked => self.blocked = true,
+            Keyword::Held => self.held = true,
+            Keyword::GoesLast => self.goes_last = true,
+            Keyword::NotBefore => {}
         }
     }
 
-    fn set_date(&mut self, spelled: Spelled, day: Day, today: Day) {
-        (self.date, self.lacks_year) = (Some(day), spelled.year.is_none());
-        self.needs_year = spelled.year.is_none() && day.days_after(today).abs() > FAR;
-    }
-
-    fn has_kind_or_date(&self) -> bool {
-        self.kind.is_some() || self.date.is_some()
+    fn unreadable(error: MarkerError, kind: Option<Kind>, date: Option<Day>) -> Self {
+        Self { error: Some(error), kind, date, ..Self::default() }
     }
 
     fn is_nothing(&self) -> bool {
-        !(self.has_kind_or_date()
-            || self.generator
-            || self.blocked
-            || self.held
-            || self.flaw.is_some())
+        let has_values = self.kind.is_some() || self.date.is_some() || self.error.is_some();
+        !(has_values || self.generator || self.blocked || self.held)
     }
 }
 
 /// A row's text: what was `typed`, less its leading kinds and dates.
-pub fn row_text<'a>(typed: Cow<'a, str>, markers: &[Marker]) -> Cow<'a, str> {
-    without(typed, markers.iter().filter(|marker| marker.is_left_out_of_text()))
+pub fn row_text<'a>(typed: &Cow<'a, str>, markers: &[Marker]) -> Cow<'a, str> {
+    without(typed, markers, |Marker { leading, meaning, .. }| {
+        *leading
+            && (meaning.kind.is_some() || meaning.date.is_some())
+            && !meaning.has_note
+            && meaning.error.is_none()
+    })
 }
 
-/// What was `typed`, less every marker. Two flaws stay, because whether they are flaws depends on
-/// the day and a row's identity must not.
-pub fn unmarked<'a>(typed: Cow<'a, str>, markers: &[Marker]) -> Cow<'a, str> {
-    let stays = |marker: &Marker| {
-        matches!(marker.says.flaw, Some((Flaw::FractionOrDate | Flaw::ExtraWords, _)))
-    };
-    without(typed, markers.iter().filter(|marker| !stays(marker)))
-}
-
-impl Marker {
-    pub fn is_left_out_of_text(&self) -> bool {
-        self.leading && self.says.has_kind_or_date() && !self.says.has_note
+/// What a row is known by: what was `typed`, less every marker and any tidying of spaces. Two
+/// errors stay, because whether they are errors depends on the day and a row's identity must not.
+pub fn identity<'a>(typed: &Cow<'a, str>, markers: &[Marker]) -> Cow<'a, str> {
+    let text = without(typed, markers, |marker| {
+        !matches!(marker.meaning.error, Some(MarkerError::FractionOrDate | MarkerError::ExtraWords))
+    });
+    if text.contains("  ") || text.contains('\t') {
+        return text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into();
     }
+    text
 }
 
-/// `text` less `markers`, which are in order, and the blanks that they leave behind.
-fn without<'a, 'm>(text: Cow<'a, str>, markers: impl Iterator<Item = &'m Marker>) -> Cow<'a, str> {
+/// `text` less the markers that are `left_out`, and the blanks that they leave behind.
+fn without<'a>(
+    text: &Cow<'a, str>,
+    markers: &[Marker],
+    left_out: fn(&Marker) -> bool,
+) -> Cow<'a, str> {
     let mut kept = String::new();
     let mut from = 0;
-    for marker in markers {
+    for marker in markers.iter().filter(|marker| left_out(marker)) {
         let before = &text[from..marker.span.start.max(from)];
         from = marker.span.end;
         if marker.leading {
@@ -139,7 +114,6 @@ fn without<'a, 'm>(text: Cow<'a, str>, markers: impl Iterator<Item = &'m Marker>
     }
     match text {
         Cow::Borrowed(text) if kept.is_empty() => Cow::Borrowed(text[from..].trim_start()),
-        _ if from == 0 => text,
-        _ => Cow::Owned((kept + &text[from..]).trim().to_owned()),
+        _ => (kept + &text[from..]).trim().to_owned().into(),
     }
 }

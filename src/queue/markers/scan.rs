@@ -1,179 +1,178 @@
-//! Finds the markers in a text, in one pass.
+//! Finds the markers in a paragraph, in one pass.
 
 use std::ops::Range;
 
-use foldhash::{HashMap, HashSet};
-
-use super::inline::{Inline, bracket_end, is_closer, is_opener, next_markup, next_nesting};
 use super::words::{self, Form};
-use super::{Flaw, Marker, Meant, Says, bare, bracket};
+use super::{Marker, Meaning, bare, bracket};
 use crate::calendar::Day;
-use crate::fold::{fold, fold_into, is_dash, is_emphasis, is_wordy};
+use crate::normalize::{is_closer, is_emphasis, is_letter_or_digit, is_opener, narrow, normalize};
+use crate::queue::MarkerError;
+use crate::queue::markdown::{Inline, InlineKind, Paragraph};
 
-/// A queue has the same few brackets over and over, so this many are read only once.
-const REMEMBERED: usize = 2048;
+pub type Found = Option<(Range<usize>, Meaning)>;
 
-/// Reads one text after another, as seen from one day.
-pub struct Scanner<'a> {
+struct Scan<'a> {
+    text: &'a str,
     today: Day,
-    link_labels: &'a HashSet<String>,
-    folded: String,
-    found: Vec<Marker>,
-    /// What each inside said, where it was not leading and where it was.
-    remembered: [HashMap<Box<str>, Says>; 2],
-}
-
-/// Where the scan of one text stands.
-struct Cursor<'t> {
-    text: &'t str,
-    inline: Inline<'t>,
     /// No ordinary word has come yet.
     leading: bool,
     /// How many brackets of plain text are open. Their words don't end the lead.
     depth: usize,
     /// Nor do the words of a comment, which ends here.
     comment_end: usize,
+    found: Vec<Marker>,
 }
 
-impl<'a> Scanner<'a> {
-    pub fn new(today: Day, link_labels: &'a HashSet<String>) -> Self {
-        Self {
-            today,
-            link_labels,
-            folded: String::new(),
-            found: Vec::new(),
-            remembered: Default::default(),
-        }
+/// The markers in `paragraph`, in order. Only a row's text has leading ones.
+pub fn scan(paragraph: &Paragraph, is_row: bool, today: Day) -> Vec<Marker> {
+    let text = &*paragraph.text;
+    let mut scan =
+        Scan { text, today, leading: is_row, depth: 0, comment_end: 0, found: Vec::new() };
+    let mut inlines = paragraph.inlines.iter().peekable();
+    let mut at = 0;
+    while let Some(c) = text[at..].chars().next() {
+        while inlines.next_if(|inline| inline.span.start < at).is_some() {}
+        let next_inline = inlines.peek().map_or(text.len(), |inline| inline.span.start);
+        at = match inlines.next_if(|inline| inline.span.start == at) {
+            Some(inline) => scan.inline(inline),
+            None if scan.leading || may_start_marker(c) => scan.character(c, at..at + c.len_utf8()),
+            None => {
+                text[at..next_inline].find(may_start_marker).map_or(next_inline, |found| at + found)
+            }
+        };
+    }
+    scan.found
+}
+
+fn may_start_marker(c: char) -> bool {
+    is_opener(c) || is_closer(c) || matches!(c, 'A'..='Z' | 'Ａ'..='Ｚ' | ':' | '：' | '🛫' | '⏳')
+}
+
+impl Scan<'_> {
+    fn is_on_top(&self, at: usize) -> bool {
+        self.depth == 0 && at >= self.comment_end
     }
 
-    /// The markers in `text`, in order. Only a row's text has leading ones.
-    pub fn scan(&mut self, text: &str, is_row: bool) -> &[Marker] {
-        self.found.clear();
-        let mut cursor =
-            Cursor { text, inline: Inline::new(text), leading: is_row, depth: 0, comment_end: 0 };
-        let mut at = 0;
-        loop {
-            if !cursor.leading {
-                at = next_markup(text, at);
+    /// Code spans and links hold no markers. Gives the offset to go on from.
+    fn inline(&mut self, Inline { kind, span }: &Inline) -> usize {
+        let (typed, leading) =
+            (&self.text[span.clone()], self.leading && self.is_on_top(span.start));
+        let marker = |text: &str| {
+            let opener = text
+                .chars()
+                .next()
+                .filter(|&c| leading && is_opener(c) && text.ends_with(is_closer))?;
+            bracket(text, 0..opener.len_utf8(), true, self.today)
+                .filter(|(span, _)| span.end == text.len())
+        };
+        match kind {
+            InlineKind::Comment => self.comment_end = span.end,
+            // A leading code span may be exactly one marker.
+            InlineKind::Code => match marker(typed.trim_matches('`').trim()) {
+                Some((_, meaning)) => return self.add(span.clone(), meaning, true),
+                None => return self.pass_word(span.clone()),
+            },
+            // The target of a leading link may be a second bracket, as in `[P](wait)`.
+            InlineKind::Link
+                if typed.find("](").and_then(|at| marker(&typed[at + 1..])).is_none() =>
+            {
+                return self.pass_word(span.clone());
             }
-            let Some(c) = text[at..].chars().next() else { return &self.found };
-            at = self.step(&mut cursor, c, at..at + c.len_utf8());
+            InlineKind::Link => {}
         }
+        span.start
     }
 
     /// Looks at the character `c`, and gives the offset to go on from.
-    fn step(&mut self, cursor: &mut Cursor, c: char, here: Range<usize>) -> usize {
-        let text = cursor.text;
-        let on_top = cursor.depth == 0 && here.start >= cursor.comment_end;
-        let leading = cursor.leading && on_top;
+    fn character(&mut self, c: char, here: Range<usize>) -> usize {
+        let (text, leading) = (self.text, self.leading && self.is_on_top(here.start));
         let found = match c {
-            '`' => {
-                let (code, end) = cursor.inline.code_span(here.start);
-                match code.filter(|_| leading).and_then(|code| self.whole_bracket(code.trim())) {
-                    Some(says) => Some((here.start..end, says)),
-                    None => return cursor.pass_word(end, on_top),
-                }
-            }
-            '<' if leading && text[here.start..].starts_with("<!--") => {
-                cursor.comment_end =
-                    text[here.end..].find("-->").map_or(text.len(), |end| here.end + end);
-                None
-            }
             ':' if text[here.end..].starts_with("//") => {
-                let url =
-                    text[here.end..].split(|c: char| c.is_whitespace() || !c.is_ascii()).next();
-                return here.end + url.map_or(0, str::len);
+                return here.end + url_length(&text[here.end..]);
             }
-            ':' | '：' => bare::before_colon(text, here.clone()),
+            ':' | '：' => bare::japanese_before_colon(text, here.clone()),
             '🛫' | '⏳' => bare::after_sign(text, here.clone(), self.today),
             _ if is_opener(c) => {
-                if c == '['
-                    && let Some(link) = cursor.inline.link(here.start, self.link_labels)
-                    && !(leading && self.is_leading_marker(link.target))
-                {
-                    return cursor.pass_word(link.end, on_top);
-                }
-                let found = self.bracket(text, here.clone(), leading);
-                cursor.depth += usize::from(found.is_none());
+                let found = bracket(text, here.clone(), leading, self.today);
+                self.depth += usize::from(found.is_none());
                 found
             }
-            _ if is_closer(c) && cursor.depth > 0 => {
-                cursor.depth -= 1;
+            _ if is_closer(c) && self.depth > 0 => {
+                self.depth -= 1;
                 // The end of a bracket that has another in it.
                 let ending = words::find(Form::Ending, |word| text[..here.start].ends_with(word));
-                ending.map(|meaning| (here.clone(), Says::of(meaning)))
+                ending.map(|keyword| (here.clone(), Meaning::of(keyword)))
             }
-            _ if is_dash(c) => bare::beside_dash(text, here.start),
-            _ => return cursor.pass_word(here.end, on_top && is_wordy(c)),
+            _ if narrow(c).is_ascii_uppercase() => {
+                let rest =
+                    text[here.start..].trim_start_matches(|c| narrow(c).is_ascii_uppercase());
+                let word = here.start..text.len() - rest.len();
+                self.pass_word(word.clone());
+                return bare::capitals(text, word.clone())
+                    .map_or(word.end, |(span, meaning)| self.add(span, meaning, false));
+            }
+            _ if is_letter_or_digit(c) => return self.pass_word(here),
+            _ => None,
         };
-        let Some((span, says)) = found else { return here.end };
-        let span = with_emphasis(text, span, self.found.last().map_or(0, |last| last.span.end));
-        let end = span.end;
-        self.found.push(Marker { span, leading, says });
-        end
+        found.map_or(here.end, |(span, meaning)| self.add(span, meaning, leading))
     }
 
-    /// The marker that the bracket at `opener` is, if it is one.
-    fn bracket(&mut self, text: &str, opener: Range<usize>, leading: bool) -> bare::Found {
-        let rest = &text[opener.end..];
-        let length = next_nesting(rest);
-        let (inside, after) = rest.split_at(length);
-        let has_more = !after.is_empty() && !after.starts_with(is_closer);
-        let says = self.read(inside, has_more, leading);
-        let is_cut_short = leading && after.is_empty() && bracket::is_cut_short(&fold(inside));
-        if says.is_nothing() && !is_cut_short {
-            return None;
-        }
-        Some(match bracket_end(after) {
-            Some(end) => (opener.start..opener.end + length + end, says),
-            None if says.blocked || says.held => (opener.start..text.len(), says),
-            None => {
-                let meant = says
-                    .flaw
-                    .map_or(Meant { kind: says.kind, date: says.date }, |(_, meant)| meant);
-                (opener.start..text.len(), Says::flawed(Flaw::Unclosed, meant))
-            }
-        })
+    fn pass_word(&mut self, word: Range<usize>) -> usize {
+        self.leading &= !self.is_on_top(word.start);
+        word.end
     }
 
-    /// Whether a link's `target` is really a second bracket, as in `[P](wait)`.
-    fn is_leading_marker(&mut self, target: &str) -> bool {
-        !self.read(&target[..next_nesting(target)], false, true).is_nothing()
-    }
-
-    /// What `code` says if it is exactly one marker.
-    fn whole_bracket(&mut self, code: &str) -> Option<Says> {
-        let opener = code.chars().next().filter(|&c| is_opener(c) && code.ends_with(is_closer))?;
-        let (span, says) = self.bracket(code, 0..opener.len_utf8(), true)?;
-        (span.end == code.len()).then_some(says)
-    }
-
-    fn read(&mut self, inside: &str, has_more: bool, leading: bool) -> Says {
-        let remembered = &mut self.remembered[usize::from(leading)];
-        if let Some(&says) = remembered.get(inside).filter(|_| !has_more) {
-            return says;
-        }
-        fold_into(&mut self.folded, inside);
-        let says = bracket::read(&self.folded, has_more, leading, self.today);
-        if !has_more && remembered.len() < REMEMBERED {
-            remembered.insert(inside.into(), says);
-        }
-        says
+    /// The marker takes in the emphasis that is on both sides of it. Gives its end.
+    fn add(&mut self, span: Range<usize>, meaning: Meaning, leading: bool) -> usize {
+        let floor = self.found.last().map_or(0, |last| last.span.end);
+        let before = self.text[floor..span.start.max(floor)].trim_end_matches('\\');
+        let pairs = before.chars().rev().zip(self.text[span.end..].chars());
+        let width = pairs.take_while(|&(left, right)| left == right && is_emphasis(left)).count();
+        self.found.push(Marker {
+            span: floor + before.len() - width..span.end + width,
+            leading,
+            meaning,
+        });
+        span.end + width
     }
 }
 
-impl Cursor<'_> {
-    fn pass_word(&mut self, end: usize, is_ordinary: bool) -> usize {
-        self.leading &= !is_ordinary;
-        end
+/// The marker that the bracket at `opener` is, if it is one.
+fn bracket(text: &str, opener: Range<usize>, leading: bool, today: Day) -> Found {
+    let rest = &text[opener.end..];
+    let (inside, after) = rest
+        .split_at(rest.find(|c| is_opener(c) || is_closer(c) || c == '`').unwrap_or(rest.len()));
+    let has_more = !after.is_empty() && !after.starts_with(is_closer);
+    let normal = normalize(inside);
+    let meaning = bracket::read(&normal, has_more, leading, today);
+    if meaning.is_nothing() && !(leading && after.is_empty() && bracket::is_cut_short(&normal)) {
+        return None;
     }
+    Some(match closer(after) {
+        Some((at, c)) => (opener.start..opener.end + inside.len() + at + c.len_utf8(), meaning),
+        None if meaning.blocked || meaning.held => (opener.start..text.len(), meaning),
+        None => (
+            opener.start..text.len(),
+            Meaning::unreadable(MarkerError::Unclosed, meaning.kind, meaning.date),
+        ),
+    })
 }
 
-/// `span`, widened over the emphasis that is on both sides of it, but not back past `floor`.
-fn with_emphasis(text: &str, span: Range<usize>, floor: usize) -> Range<usize> {
-    let start = span.start.max(floor);
-    let before = text[floor..start].trim_end_matches('\\');
-    let pairs = before.chars().rev().zip(text[span.end..].chars());
-    let width = pairs.take_while(|&(left, right)| left == right && is_emphasis(left)).count();
-    floor + before.len() - width..span.end + width
+/// The first closing bracket in `text` that has no opening one there.
+fn closer(text: &str) -> Option<(usize, char)> {
+    let mut depth = 1;
+    text.char_indices().find(|&(_, c)| {
+        depth = depth + usize::from(is_opener(c)) - usize::from(is_closer(c));
+        depth == 0
+    })
+}
+
+/// A bare URL may have brackets of its own, but does not take the one that it stands in.
+fn url_length(text: &str) -> usize {
+    let mut depth = 0;
+    let end = text.find(|c: char| {
+        depth += i32::from(is_opener(c)) - i32::from(is_closer(c));
+        depth < 0 || c.is_whitespace() || !c.is_ascii()
+    });
+    end.unwrap_or(text.len())
 }

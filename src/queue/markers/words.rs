@@ -1,18 +1,19 @@
 //! Every word that means something in a queue. A new word is one line of [`WORDS`].
 
-use Form::{Alone, Capitals, Ending, Heading, HeadingStart, Opening, WholeText, Word};
-use Meaning::{Blocked, Generator, Held, NotBefore};
+use Form::{Alone, Bare, Ending, Heading, HeadingStart, Opening, WholeText, Word};
+use Keyword::{Blocked, Generator, GoesLast, Held, NotBefore};
 
-use crate::fold::{after_folded, is_dash};
+use crate::normalize::{is_dash, strip_word};
 use crate::queue::Kind::{self, Judgment, Routine, Upstream};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Meaning {
+pub enum Keyword {
     Kind(Kind),
     Generator,
     NotBefore,
     Blocked,
     Held,
+    GoesLast,
 }
 
 /// Where a word has its meaning.
@@ -26,8 +27,8 @@ pub enum Form {
     Alone(&'static [&'static str]),
     /// At the end of a bracket.
     Ending,
-    /// Without a bracket, in capitals, before a colon or after a spaced dash.
-    Capitals,
+    /// Without a bracket: in capitals if it has any, and before a colon or after a spaced dash.
+    Bare,
     /// As a whole heading.
     Heading,
     /// At the start of a heading.
@@ -38,15 +39,15 @@ pub enum Form {
 
 const UNTIL: &[&str] = &["for", "on", "until"];
 
-/// Words are in their folded form.
-const WORDS: &[(&str, Form, Meaning)] = &[
-    ("routine", Word, Meaning::Kind(Routine)),
-    ("定型", Word, Meaning::Kind(Routine)),
-    ("judgment", Word, Meaning::Kind(Judgment)),
-    ("judgement", Word, Meaning::Kind(Judgment)),
-    ("判断", Word, Meaning::Kind(Judgment)),
-    ("upstream", Word, Meaning::Kind(Upstream)),
-    ("上流", Word, Meaning::Kind(Upstream)),
+/// Words are in their normalized form.
+const WORDS: &[(&str, Form, Keyword)] = &[
+    ("routine", Word, Keyword::Kind(Routine)),
+    ("定型", Word, Keyword::Kind(Routine)),
+    ("judgment", Word, Keyword::Kind(Judgment)),
+    ("judgement", Word, Keyword::Kind(Judgment)),
+    ("判断", Word, Keyword::Kind(Judgment)),
+    ("upstream", Word, Keyword::Kind(Upstream)),
+    ("上流", Word, Keyword::Kind(Upstream)),
     ("generator", Word, Generator),
     ("生成", Word, Generator),
     ("not before", Word, NotBefore),
@@ -62,13 +63,21 @@ const WORDS: &[(&str, Form, Meaning)] = &[
     ("skipped", Opening, Held),
     ("cancelled", Opening, Held),
     ("canceled", Opening, Held),
-    ("human", Capitals, Blocked),
-    ("blocked", Capitals, Blocked),
-    ("deferred", Capitals, Held),
-    ("skip", Capitals, Held),
-    ("skipped", Capitals, Held),
-    ("cancelled", Capitals, Held),
-    ("canceled", Capitals, Held),
+    ("中止", Alone(&[]), Held),
+    ("中止済", Opening, Held),
+    ("スキップ", Alone(&[]), Held),
+    ("見送り", Opening, Held),
+    ("保留", Bare, Blocked),
+    ("中止", Bare, Held),
+    ("スキップ", Bare, Held),
+    ("見送り", Bare, Held),
+    ("human", Bare, Blocked),
+    ("blocked", Bare, Blocked),
+    ("deferred", Bare, Held),
+    ("skip", Bare, Held),
+    ("skipped", Bare, Held),
+    ("cancelled", Bare, Held),
+    ("canceled", Bare, Held),
     ("blocked", Heading, Blocked),
     ("waiting", Heading, Blocked),
     ("on hold", Heading, Blocked),
@@ -88,6 +97,21 @@ const WORDS: &[(&str, Form, Meaning)] = &[
     ("done", Heading, Held),
     ("completed", Heading, Held),
     ("完了", Heading, Held),
+    ("完了済み", Heading, Held),
+    ("対象外", Heading, Held),
+    ("中止", Heading, Held),
+    ("スキップ", Heading, Held),
+    ("見送り", Heading, Held),
+    ("success criteria", Heading, GoesLast),
+    ("acceptance criteria", Heading, GoesLast),
+    ("definition of done", Heading, GoesLast),
+    ("optional", Heading, GoesLast),
+    ("nice to have", Heading, GoesLast),
+    ("nice to haves", Heading, GoesLast),
+    ("later", Heading, GoesLast),
+    ("future", Heading, GoesLast),
+    ("future work", Heading, GoesLast),
+    ("future enhancements", Heading, GoesLast),
     ("none", WholeText, Held),
     ("なし", WholeText, Held),
 ];
@@ -95,22 +119,29 @@ const WORDS: &[(&str, Form, Meaning)] = &[
 /// A last word that adds nothing to a heading.
 pub const HEADING_FILLERS: [&str; 5] = [" tasks", " items", "のタスク", "タスク", "項目"];
 
+/// After a date, these mean "not before".
+pub const FROM_WORDS: [&str; 3] = ["以降", "以後", "から"];
+
+/// After a dash, `HUMAN` blocks before one of these, but not in `HUMAN APPROVED`.
+pub const WORDS_OF_NEED: [&str; 6] =
+    ["required", "needed", "only", "intervention", "review", "action"];
+
 /// No markers, but beside a leading date they show that the row was meant to wait.
 pub const DATE_HINTS: &[&str] = &[
-    "after", "from", "starting", "mon", "tue", "wed", "thu", "fri", "sat", "sun", "以降", "以後",
-    "から", "〜", "~", "定形",
+    "after", "from", "starting", "mon", "tue", "wed", "thu", "fri", "sat", "sun", "〜", "~",
+    "以降", "以後", "から", "定形",
 ];
 
-/// The meaning of the first word of this form that passes `test`.
-pub fn find(form: Form, test: impl Fn(&str) -> bool) -> Option<Meaning> {
+/// The keyword of the first word of this form that passes `test`.
+pub fn find(form: Form, test: impl Fn(&str) -> bool) -> Option<Keyword> {
     WORDS.iter().find(|entry| entry.1 == form && test(entry.0)).map(|entry| entry.2)
 }
 
 /// The bracket word that `text` starts with, and what follows it.
-pub fn at_start(text: &str) -> Option<(Form, Meaning, &str)> {
+pub fn at_start(text: &str) -> Option<(Form, Keyword, &str)> {
     let first = text.as_bytes().first();
     WORDS.iter().filter(|entry| entry.0.as_bytes().first() == first).find_map(
-        |&(word, form, meaning)| {
+        |&(word, form, keyword)| {
             let rest = match form {
                 // Japanese has no spaces to end a word at.
                 Opening if !word.is_ascii() => text.strip_prefix(word)?,
@@ -118,7 +149,7 @@ pub fn at_start(text: &str) -> Option<(Form, Meaning, &str)> {
                 Word | Alone(_) => after_word(text, word).filter(|rest| !is_compound(rest))?,
                 _ => return None,
             };
-            Some((form, meaning, rest))
+            Some((form, keyword, rest))
         },
     )
 }
@@ -139,15 +170,15 @@ pub fn is_compound(rest: &str) -> bool {
 
 /// The English kind that `word` is within two edits of.
 pub fn nearest_kind(word: &str) -> Option<Kind> {
-    WORDS.iter().find_map(|&(known, _, meaning)| match meaning {
-        Meaning::Kind(kind) if known.is_ascii() && strsim::osa_distance(word, known) <= 2 => {
+    WORDS.iter().find_map(|&(known, _, keyword)| match keyword {
+        Keyword::Kind(kind) if known.is_ascii() && strsim::osa_distance(word, known) <= 2 => {
             Some(kind)
         }
         _ => None,
     })
 }
 
-/// What follows a word like "None" at the start of `typed`, which has not been folded.
+/// What follows a word like "None" at the start of `typed`, which has not been normalized.
 pub fn after_word_for_nothing(typed: &str) -> Option<&str> {
-    WORDS.iter().filter(|entry| entry.1 == WholeText).find_map(|entry| after_folded(typed, entry.0))
+    WORDS.iter().filter(|entry| entry.1 == WholeText).find_map(|entry| strip_word(typed, entry.0))
 }

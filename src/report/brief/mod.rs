@@ -8,7 +8,7 @@ pub use to_read::is_to_read;
 use super::layout::{self, GREEN, Lines, PLAIN, RED, Section, YELLOW, clip, wrap};
 use super::{Report, ledger};
 use crate::forecast::{Health, Morning};
-use crate::queue::{BlockerKind, Counts, Row, State};
+use crate::queue::{Counts, Row, State};
 
 /// With the warnings that cron puts in the same mail.
 pub const MOST_LINES: usize = 60;
@@ -43,7 +43,9 @@ impl Brief {
         let mut sections = vec![findings::section(report)];
         sections.extend(to_read::sections(report));
         sections.push(waiting(report, marked));
-        sections.push(rows(report, "Held by their box ([ ] frees one)", marked, is_held_by_box));
+        sections.push(rows(report, "Held by their box ([ ] frees one)", marked, |row| {
+            row.has_held_box()
+        }));
         sections.push(chart(report.mornings));
         if let Some(health) = report.health {
             sections.push(ledger::section(&health.recent));
@@ -103,13 +105,6 @@ fn rows<'a>(
     });
     let indexes: Vec<_> = indexes.collect();
     Section::counted(title, indexes.into_iter().map(|index| to_read::question(report, index)))
-}
-
-fn is_held_by_box(row: &Row) -> bool {
-    row.blocker().is_some_and(|blocker| {
-        blocker.line == row.line
-            && matches!(blocker.kind, BlockerKind::HeldBox | BlockerKind::OptionalBox)
-    })
 }
 
 /// The bar comes before anything of uneven width, since mail is rarely shown in a fixed font.

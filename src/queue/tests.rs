@@ -1,6 +1,48 @@
 //! What rows take on from headings and parents, and the reason given for each state.
 
-use crate::support::{Project, check_table, states, verdicts, with_queue};
+use super::Queue;
+use crate::report::reason::reason;
+use crate::source::Text;
+
+pub(super) fn on_day<T>(markdown: &str, day: &str, look: impl FnOnce(&Queue) -> T) -> T {
+    let text = Text::decode(markdown.as_bytes()).unwrap();
+    look(&Queue::read(&text, day.parse().unwrap()).unwrap())
+}
+
+pub(super) fn with_queue<T>(markdown: &str, look: impl FnOnce(&Queue) -> T) -> T {
+    on_day(markdown, "2026-09-15", look)
+}
+
+/// Each open row as `LINE STATE`, joined by commas.
+pub(super) fn states(markdown: &str) -> String {
+    with_queue(markdown, |queue| {
+        let rows = queue.rows().iter().map(|row| format!("{} {}", row.line, row.state()));
+        rows.collect::<Vec<_>>().join(", ")
+    })
+}
+
+/// Each open row as `STATE KIND`, and its date if it has one.
+pub(super) fn verdicts(queue: &Queue) -> Vec<String> {
+    let rows = queue.rows().iter().map(|row| {
+        let date = row.date.map(|date| format!(" {date}")).unwrap_or_default();
+        format!("{} {}{date}", row.state(), row.kind)
+    });
+    rows.collect()
+}
+
+/// Checks a whole table, and reports every line of it that fails.
+#[track_caller]
+pub(super) fn check_table<'a>(
+    table: impl IntoIterator<Item = (&'a str, &'a str)>,
+    actual: impl Fn(&str) -> String,
+) {
+    let results = table.into_iter().map(|(input, wanted)| (input, wanted, actual(input)));
+    let wrong = results.filter(|(_, wanted, got)| got != wanted);
+    let wrong: Vec<_> = wrong
+        .map(|(input, wanted, got)| format!("{input:?}\n  want {wanted:?}\n  got  {got:?}"))
+        .collect();
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
 
 #[test]
 fn a_heading_holds_rows_back_by_its_name() {
@@ -35,6 +77,8 @@ fn a_heading_holds_rows_back_by_its_name() {
         "✅ Completed Tasks",
         "Done!",
         "完了",
+        "完了済み",
+        "対象外",
         "Sale (skipped)",
     ];
     let free = [
@@ -106,11 +150,19 @@ fn each_state_gives_its_reason() {
             ("- [ ] (generator script) a", "ready"),
             ("- [ ] a (generator)", "ready"),
             ("- [ ] (generator) a", "the generator: goes last"),
+            ("## 🔮 5. Future enhancements (v2)\n### Shop\n- [ ] a", "goes last"),
+            ("## Nice-to-have\n- [ ] a", "goes last"),
+            ("## Optional tasks\n- [ ] a", "goes last"),
+            ("## Optional arguments\n- [ ] a", "ready"),
+            ("- [x] a\n  - b\n    - [ ] c", "goes last"),
+            ("- [x] 1. a\n- [ ] 1.1 b", "goes last"),
+            ("- [ ] a\n  - (wait)", "marked as waiting on line 2"),
+            ("- [ ] a\n  - (deferred) group\n    - [ ] b", "ready"),
             ("- [ ] (09-20) a", "its day has not come"),
             ("- [ ] a\n  - [ ] b", "1 open sub-row goes first"),
             ("- [ ] a\n  - [ ] b\n  - [ ] c", "2 open sub-rows go first"),
             ("- [!] (wait) a", "box is [!]"),
-            ("- [~] a", "box is neither [ ] nor [x]"),
+            ("- [-] a", "box is neither [ ] nor [x]"),
             ("- [ ]* a", "optional task"),
             ("## Blocked\n- [ ] (wait) a", "marked as waiting"),
             ("- (deferred)\n  - [ ] a", "marked as set aside on line 1"),
@@ -133,7 +185,12 @@ fn every_unreadable_reason_ends_in_its_fix() {
             extra,
             "with (upstream 2026-09-16), but give the day you meant, or none.",
         ),
-        ("(判断 12月1日(火))", extra, "with (judgment 2026-12-01)."),
+        ("(判断 12月1日(火))", extra, "with (判断 2026-12-01)."),
+        (
+            "(9/31以降)",
+            "has no real day in year-month-day order",
+            "with (2026-09-16以降), but give the day you meant.",
+        ),
         ("(upstrem 10-01)", "has a misspelt kind", "with (upstream 2026-10-01)."),
         ("(routine 10-01", "has no closing bracket", "with (routine 2026-10-01)."),
         ("(routine 10-01 a", "has no closing bracket", "with (routine 2026-10-01)."),
@@ -168,9 +225,20 @@ fn every_unreadable_reason_ends_in_its_fix() {
     assert!(long.starts_with(&format!("\"(routine {}…\" on line 1", "é".repeat(31))), "{long}");
 }
 
+#[test]
+fn a_line_is_at_fault_once_and_only_if_it_governs_an_open_row() {
+    let markdown = "# A (not before X)\n- [x] a\n# B (not before Y)\n- [ ] b\n- [ ] c\n# C\n- [ ] (09-31) (09-32) d\n```\n- [ ] (09-33) e\n- [ ] f";
+    with_queue(markdown, |queue| {
+        assert_eq!(
+            queue.unreadable().iter().map(|blocker| blocker.line).collect::<Vec<_>>(),
+            [3, 7, 8]
+        );
+        for (index, part) in [(1, "on line 3"), (2, "(09-31)"), (4, "on line 8")] {
+            assert!(reason(queue, index).contains(part));
+        }
+    });
+}
+
 fn first_reason(markdown: &str) -> String {
-    Project::new(markdown).forecast("--json").json()["rows"][0]["reason"]
-        .as_str()
-        .unwrap()
-        .to_owned()
+    with_queue(markdown, |queue| reason(queue, 0).into_owned())
 }

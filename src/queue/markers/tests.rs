@@ -1,6 +1,6 @@
 //! What the markers in one row mean.
 
-use crate::support::{check_table, on_day, verdicts, with_queue};
+use crate::queue::tests::{check_table, on_day, verdicts, with_queue};
 
 fn verdict(text: &str) -> String {
     with_queue(&format!("- [ ] {text}"), |queue| verdicts(queue).concat())
@@ -108,6 +108,12 @@ fn a_date_counts_where_it_means_not_before() {
         &[
             "(09-20) a",
             "(09/20) a",
+            "(9/20以降) a",
+            "a（９月２０日から）",
+            "a (9/20 以降に実施)",
+            "a (9/20から9/30まで)",
+            "a (公開は2026-09-20以降)",
+            "(https://example.com/1) (09-20) a",
             "(Sep 20) a",
             "[2026-09-20] a",
             "a (not-before 9/20)",
@@ -123,6 +129,8 @@ fn a_date_counts_where_it_means_not_before() {
         ],
     );
     all_are("postponed judgment 2026-12-25", &["(12-25) a"]);
+    all_are("postponed judgment 2026-12-01", &["(12/1) a"]);
+    all_are("postponed routine 2026-09-20", &["〔定型 9/20以降〕a"]);
     all_are("postponed judgment 2026-10-01", &["(10-1) a", "(10/01) a"]);
     all_are("postponed judgment 2026-10-10", &["(10-10) a"]);
     all_are("actionable judgment 2026-09-09", &["(9-9) a"]);
@@ -142,6 +150,12 @@ fn other_numbers_mean_nothing() {
             "(9/15) a",
             "(11/15) a",
             "(24/7) a",
+            "(3/3) a",
+            "a (12/1)",
+            "(outline 1/3) a",
+            "(routing 2/10) a",
+            "a (1-3から選ぶ)",
+            "a (一覧から選ぶ)",
             "(20-30) a",
             "(part 9/20) a",
             "a (9/20)",
@@ -216,6 +230,15 @@ fn a_row_is_blocked_in_the_ways_people_say_so() {
             "(blocked 09-20) a",
             "(wait 9/20, wait) a",
             "HUMAN: a",
+            "保留：a",
+            "**保留**: a",
+            "a - HUMAN REVIEW",
+            "a - HUMAN INTERVENTION REQUIRED",
+            "a - HUMAN: sign",
+            "a (https://example.com/1)(wait)",
+            "a\n  - (wait: a key)",
+            "a\n\n  **BLOCKED:** no key",
+            "a\n  - fine\n  - ⏳ (返事待ち)",
             "**BLOCKED**: a",
             "__BLOCKED:__ a",
             "A-16 | HUMAN : a",
@@ -296,6 +319,16 @@ fn words_that_only_look_like_markers_are_text() {
             "a [[blocked]]",
             "a https://example.com/a_(blocked)",
             "NON_HUMAN: a",
+            "a - HUMAN APPROVED",
+            "a - HUMAN REVIEWED",
+            "注文の保留：a",
+            "a（中止ボタン）",
+            "a（スキップ可能）",
+            "a [array[0] (blocked)](http://a.example)",
+            "a\n  - Check that it is (blocked)",
+            "a\n  - Group\n    - (wait)",
+            "a\n  - (09-20) note",
+            "a\n  - `(wait) x`",
             "subHUMAN: a",
             "a - SKIP_TESTS",
             "a - HUMAN-readable",
@@ -368,6 +401,12 @@ fn a_row_is_set_aside_in_the_ways_people_do_it() {
             "a (skip - old)",
             "a (deferred until",
             "SKIP: a",
+            "a（中止）",
+            "a（中止 予算なし）",
+            "a【見送り】",
+            "（スキップ）a",
+            "中止：a",
+            "a\n  - (cancelled: moot)",
             "SKIPPED: a",
             "a - DEFERRED",
             "a – CANCELLED",
@@ -423,7 +462,6 @@ fn a_marker_that_does_not_read_keeps_its_row_back() {
             "(9/16) a",
             "(11/14) a",
             "(9-20) a",
-            "(9/20以降) a",
             "【9/20〜】 a",
             "(after 12-25) a",
             "(Mon 09-21) a",
@@ -470,11 +508,11 @@ fn only_leading_kinds_and_dates_leave_the_text() {
 }
 
 #[test]
-fn a_bracket_is_read_by_its_own_place_and_not_by_an_earlier_ones() {
+fn a_bracket_is_read_by_its_own_place() {
     let rows =
         "- [ ] a (wait`x`)\n- [ ] a (wait)\n- [ ] a (wait`x`)\n- [ ] (09-20) a\n- [ ] a (09-20)";
     assert_eq!(
-        crate::support::states(rows),
+        crate::queue::tests::states(rows),
         "1 actionable, 2 blocked, 3 actionable, 4 postponed, 5 actionable"
     );
 }

@@ -1,6 +1,6 @@
 //! Which lines are rows, and what stands above and below each.
 
-use crate::support::{check_table, states, with_queue};
+use crate::queue::tests::{check_table, states, with_queue};
 
 fn texts(markdown: &str) -> String {
     with_queue(markdown, |queue| {
@@ -23,6 +23,7 @@ fn a_slip_reads_as_the_clean_row() {
         "1. [ ] go",
         "12) [ ] go",
         "- [/] go",
+        "- [~] go",
         "- [] go",
         "-[ ] go",
         "1.[ ] go",
@@ -56,7 +57,7 @@ fn a_slip_reads_as_the_clean_row() {
 #[test]
 fn each_box_has_its_meaning() {
     let done = ["[x]", "[X]", "[ x]", "[x ]", "[✓]", "[✔]", "[✔\u{fe0f}]", "［ｘ］", "[x]*"];
-    let held = ["[-]", "[~]", "[?]", "[ー]", "[ ]*", "[ ]\\*", "[ ]＊"];
+    let held = ["[-]", "[?]", "[ー]", "[ ]*", "[ ]\\*", "[ ]＊"];
     let no_box = [
         "[P]",
         "[1]",
@@ -144,6 +145,7 @@ fn no_layout_drops_a_row() {
             ),
             ("- [ ] a\n- note\n  - [ ] c", "1 actionable, 3 actionable"),
             ("- a\n- 1. [ ] b\n- - [ ] c", "2 actionable, 3 actionable"),
+            ("## Done\n\n    # example\n    - [x] a\n\n- [ ] b", "6 held"),
             ("- 2 a\n- 1. [ ] b", "2 actionable"),
             ("# A\n\n    - (wait) a\n      - [ ] b", "4 blocked"),
             ("- a\n- ```\n  - [ ] no\n  ```", ""),
@@ -191,11 +193,11 @@ fn a_row_that_markdown_hides_is_counted_and_kept_back() {
         states,
     );
     let stairs: String = (0..18).map(|step| format!("{}- [ ] a\n", "\t\t".repeat(step))).collect();
-    assert!(states(&stairs).ends_with("17 held, 18 unreadable"), "{}", states(&stairs));
+    assert!(states(&stairs).ends_with("17 held, 18 actionable"), "{}", states(&stairs));
 }
 
 #[test]
-fn a_long_file_reads_the_same_wherever_it_is_cut_into_pieces() {
+fn long_fences_and_comments_hide_all_that_is_in_them() {
     let examples = "- [ ] example\n".repeat(1500);
     let rows = "- [ ] (wait) a\n  - [ ] b\n".repeat(400);
     let markdown = format!(
@@ -232,6 +234,8 @@ fn the_text_is_the_first_paragraph_as_typed() {
             ("- [ ] see\n  <T> and U>x\n  a -> b>", "see <T> and U>x a -> b>"),
             ("> - [ ] a\n>   b", "a b"),
             ("- [ ] a\n</details>", "a"),
+            ("- [ ] swap\n  <div> for <Link>\n  (wait)", "swap <div> for <Link> (wait)"),
+            ("- [ ] swap\n<Button>\n(wait)", "swap <Button> (wait)"),
             ("- [ ] a\n  | x |", "a"),
             ("- [ ] a\n  > quote", "a"),
             ("- [ ] a\n  ***\n  b", "a"),
@@ -314,6 +318,12 @@ fn what_looks_like_work_but_is_no_row_gets_a_warning() {
             ("- [ ] a\n- **[ ]** b", stray),
             ("- [ ] a\n- ☐ b", stray),
             ("- [ ] a\n\n[x] b", ""),
+            (
+                "- [ ] a\n```\n- [ ] b\n```sh\nmake\n```",
+                "2: this code block holds rows and the start of another block; if its fence is stray, delete it",
+            ),
+            ("- [ ] a\n````\n- [ ] b\n```sh\n```\n````", ""),
+            ("- [ ] a\n```\nb\n```sh\n```", ""),
             ("- [x] a", ""),
             ("Nothing yet.", "1: the file has no rows; write one as \"- [ ] text\""),
             ("- [ ] (routine 02-12) a\n- [x] (routine 03-01) b\n- [ ] (routine 2030-01-01) c", ""),
@@ -327,5 +337,30 @@ fn what_looks_like_work_but_is_no_row_gets_a_warning() {
             ),
         ],
         warnings,
+    );
+}
+
+#[test]
+fn a_numbered_row_is_a_sub_row_of_its_number_at_the_same_indent() {
+    check_table(
+        [
+            (
+                "- [ ] 3. a\n- [x] 3.1 b\n- [ ] 3.2 c\n- [ ] 4. d",
+                "1 held, 3 actionable, 4 actionable",
+            ),
+            (
+                "- [ ] **3.** a\n- [ ] (routine) **3.1** b\n- [ ] 3.1.2. c",
+                "1 held, 2 held, 3 actionable",
+            ),
+            ("- [ ] 3.0 a (wait)\n  - note\n\n- [ ] 3.1 b", "1 blocked, 4 blocked"),
+            ("- [ ] 3. a\n- [ ]* 3.1 b", "1 actionable, 2 held"),
+            ("- [ ] 3. a\n# Next\n- [ ] 3.1 b", "1 actionable, 3 actionable"),
+            (
+                "- [ ] 3.1 a\n- [ ] 3. b\n- [ ] 31.2 c\n- [ ] 3.5x faster",
+                "1 actionable, 2 actionable, 3 actionable, 4 actionable",
+            ),
+            ("- [ ] 3 tests fail\n- [ ] 3.1 b", "1 actionable, 2 actionable"),
+        ],
+        states,
     );
 }

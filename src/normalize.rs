@@ -1,0 +1,92 @@
+//! Differences in typing that never change a meaning: width, case, kinds of space and of dash.
+
+use unicode_normalization::char::decompose_compatible;
+
+/// What [`is_dash`] accepts, as a class for patterns.
+pub const DASH: &str = "[-‐-―−ー－ｰ]";
+
+/// The ordinary form of a full-width character.
+pub fn narrow(c: char) -> char {
+    let mut plain = c;
+    if matches!(c, '\u{ff00}'..='\u{ffef}') {
+        decompose_compatible(c, |part| plain = part);
+    }
+    plain
+}
+
+/// Characters that come along unseen with pasted text, joined files and emoji.
+pub fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}')
+}
+
+/// Any space, or something unseen.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || is_invisible(c)
+}
+
+/// Any dash. A Japanese keyboard gives `ー` for the hyphen key.
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '‐'..='―' | '−' | 'ー' | '－' | 'ｰ')
+}
+
+/// What markdown puts around words to stress or escape them.
+pub fn is_emphasis(c: char) -> bool {
+    matches!(c, '*' | '_' | '\\')
+}
+
+pub fn is_opener(c: char) -> bool {
+    matches!(c, '(' | '[' | '（' | '［' | '〔' | '【')
+}
+
+pub fn is_closer(c: char) -> bool {
+    matches!(c, ')' | ']' | '）' | '］' | '〕' | '】')
+}
+
+/// Kana or kanji.
+pub fn is_japanese(c: char) -> bool {
+    matches!(c, 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '\u{4e00}'..='\u{9fff}')
+}
+
+/// A letter or digit of any script. The standard lookup is slow for Japanese, so that comes first.
+pub fn is_letter_or_digit(c: char) -> bool {
+    is_japanese(c) || c.is_alphanumeric()
+}
+
+/// Whether `text` looks like `docs/a.md` or `#top`, and not like `routine` or `9/20`.
+pub fn is_link_target(text: &str) -> bool {
+    text.contains(['/', '.', '#']) && text.contains(char::is_alphabetic)
+}
+
+/// `text` in narrow lower case, with one space for each run of blanks and emphasis, and none at
+/// either end.
+pub fn normalize(text: &str) -> String {
+    let (mut normal, mut gap) = (String::with_capacity(text.len()), false);
+    for c in text.chars().filter(|&c| !is_invisible(c)).map(narrow) {
+        if c.is_whitespace() || is_emphasis(c) {
+            gap = !normal.is_empty();
+        } else {
+            normal.extend(std::mem::take(&mut gap).then_some(' '));
+            normal.push(c.to_ascii_lowercase());
+        }
+    }
+    normal
+}
+
+/// The first character in its ordinary width, and what follows it.
+pub fn split_first(text: &str) -> Option<(char, &str)> {
+    let mut chars = text.chars();
+    Some((narrow(chars.next()?), chars.as_str()))
+}
+
+/// What follows the normalized `word` at the start of `typed`, in any width and case.
+pub fn strip_word<'a>(typed: &'a str, word: &str) -> Option<&'a str> {
+    word.chars().try_fold(typed, |rest, wanted| {
+        split_first(rest).filter(|(c, _)| c.to_ascii_lowercase() == wanted).map(|(_, rest)| rest)
+    })
+}
+
+/// Compiles one of our own patterns. That takes about a tenth of a whole run, so each pattern is
+/// small, and is compiled only when a cheap test says that it may match.
+pub fn pattern(text: &str) -> regex::Regex {
+    regex::Regex::new(text).expect("the tests compile every pattern")
+}

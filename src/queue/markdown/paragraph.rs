@@ -1,0 +1,85 @@
+//! A paragraph as it was typed, with the code spans, links and comments that the parser found in it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use pulldown_cmark::{Event, LinkType, Tag};
+
+use super::preprocess::Line;
+use crate::normalize::{is_blank, is_link_target};
+
+#[derive(Debug, Default)]
+pub struct Paragraph<'a> {
+    /// Its first line, from 1.
+    pub line: u32,
+    /// Wrapped lines are joined by one space.
+    pub text: Cow<'a, str>,
+    /// In order.
+    pub inlines: Box<[Inline]>,
+    /// Where it ends in the file.
+    pub(super) end: u32,
+}
+
+#[derive(Debug)]
+pub struct Inline {
+    pub kind: InlineKind,
+    /// Its bytes in the text.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InlineKind {
+    Code,
+    Link,
+    Comment,
+}
+
+impl InlineKind {
+    pub(super) fn of(event: &Event) -> Option<Self> {
+        match event {
+            Event::Code(_) => Some(Self::Code),
+            Event::InlineHtml(html) if html.starts_with("<!--") => Some(Self::Comment),
+            // `[wait]: ask` is a legend, and makes no link of `[wait]`.
+            Event::Start(Tag::Link { link_type: LinkType::Shortcut, dest_url, .. }) => {
+                is_link_target(dest_url).then_some(Self::Link)
+            }
+            Event::Start(Tag::Link { .. } | Tag::Image { .. }) => Some(Self::Link),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Paragraph<'a> {
+    /// Joins `lines`, the first of which is `line`. The spans of `inlines` are in the markdown.
+    pub(super) fn new(source: &'a str, line: u32, lines: &[Line], inlines: &[Inline]) -> Self {
+        let mut text = Cow::Borrowed("");
+        // Where each line ends in the text.
+        let mut ends = Vec::new();
+        for (index, line) in lines.iter().enumerate() {
+            // What looked like a list number on a wrapped line is part of its words.
+            let start = if index == 0 { line.words.start } else { line.start };
+            let words = &source[start as usize..line.words.end as usize];
+            let words = if index == 0 {
+                words
+            } else {
+                words.trim_start_matches(|c| is_blank(c) || c == '>')
+            };
+            match text.is_empty() {
+                true => text = Cow::Borrowed(words),
+                false => text.to_mut().extend([" ", words]),
+            }
+            ends.extend((!inlines.is_empty()).then_some(text.len()));
+        }
+        // A line ends with the same words in both, so a place is as far from either end.
+        let in_text = |offset: usize| {
+            let index = lines.partition_point(|line| (line.end as usize) < offset);
+            let place = ends.get(index)?.checked_sub(lines[index].end as usize - offset)?;
+            text.is_char_boundary(place).then_some(place)
+        };
+        let inlines = inlines.iter().filter_map(|Inline { kind, span }| {
+            Some(Inline { kind: *kind, span: in_text(span.start)?..in_text(span.end)? })
+        });
+        let inlines = inlines.collect();
+        Self { line, inlines, end: lines.last().map_or(0, |last| last.words.end), text }
+    }
+}

@@ -1,0 +1,37 @@
+//! Rows whose text, taken as a whole, is no work.
+
+use super::words;
+use crate::normalize::{is_blank, is_emphasis, is_letter_or_digit, narrow};
+
+/// What opens and closes a comment, and a template's `{{PLACEHOLDER}}`.
+const FILLERS: [(&str, &str); 2] = [("<!--", "-->"), ("{{", "}}")];
+
+/// Whether a row's text starts struck through.
+pub fn is_struck(text: &str) -> bool {
+    text.trim_start_matches(|c| is_blank(c) || is_emphasis(c)).starts_with("~~")
+}
+
+/// Whether a row's text names no work: it is empty, a template's placeholder, or "None".
+pub fn is_placeholder(text: &str) -> bool {
+    let (mut rest, mut has_filler) = (text, false);
+    let (mut has_digit, mut has_dot) = (false, false);
+    while let Some(c) = rest.chars().next() {
+        if let Some((_, closer)) = FILLERS.iter().find(|(opener, _)| rest.starts_with(opener)) {
+            // What is never closed is only text.
+            let Some((_, after)) = rest.split_once(closer) else { return false };
+            (rest, has_filler) = (after, true);
+            continue;
+        }
+        if narrow(c).is_ascii_digit() {
+            has_digit = true;
+        } else if is_letter_or_digit(c) {
+            let Some(after) = words::after_word_for_nothing(rest) else { return false };
+            rest = after;
+            continue;
+        }
+        has_dot |= narrow(c) == '.';
+        rest = &rest[c.len_utf8()..];
+    }
+    // A template numbers its empty rows: `1.1 <!-- description -->`.
+    !has_digit || (has_dot && has_filler)
+}

@@ -1,0 +1,61 @@
+//! The text around a row: what an agent needs to do it, and a person to answer it.
+
+use std::cmp::Ordering;
+
+use super::markdown::Role;
+use super::{BlockerKind, Queue, Row, own};
+
+impl Queue<'_> {
+    /// The rest of a row's item, less its sub-rows, unindented.
+    pub fn details(&self, row: &Row) -> String {
+        self.document.details(row.node)
+    }
+
+    /// The headings and parent items above a row, outermost first.
+    pub fn context(&self, row: &Row) -> Vec<String> {
+        let above = self.document.lineage(row.node).skip(1).map(|(index, _)| self.text_of(index));
+        let mut context: Vec<_> = above.filter(|text| !text.is_empty()).collect();
+        context.reverse();
+        context
+    }
+
+    /// The text and the details of each parent item that has any, outermost first.
+    pub(crate) fn parent_details(&self, row: &Row) -> Vec<(String, String)> {
+        let above = self.document.lineage(row.node).skip(1);
+        let items =
+            above.filter(|(_, node)| node.role != Role::Heading && !node.paragraph.text.is_empty());
+        let items = items.map(|(index, _)| (self.text_of(index), self.document.details(index)));
+        let mut details: Vec<_> = items.filter(|(_, details)| !details.is_empty()).collect();
+        details.reverse();
+        details
+    }
+
+    fn text_of(&self, node: u32) -> String {
+        own::read(&self.document, node, self.day).text.into_owned()
+    }
+
+    /// The heading or item that starts on `line`, as typed.
+    pub(crate) fn typed_at(&self, line: u32) -> Option<&str> {
+        let mut paragraphs = self.document.nodes.iter().map(|node| &node.paragraph);
+        Some(&paragraphs.find(|paragraph| paragraph.line == line)?.text)
+    }
+
+    /// The text of the row at `index`, and its reason for waiting wherever that is written.
+    pub(crate) fn with_reason(&self, index: usize) -> String {
+        let row = &self.rows[index];
+        let reason = match row.blocker().map(|blocker| (&blocker.kind, blocker.line.cmp(&row.line)))
+        {
+            Some((BlockerKind::WaitMarker(marker) | BlockerKind::HoldMarker(marker), place)) => {
+                match place {
+                    Ordering::Less => marker.to_string(),
+                    Ordering::Equal => String::new(),
+                    Ordering::Greater => self.details(row),
+                }
+            }
+            // A box has no room for a reason.
+            Some((_, Ordering::Equal)) => self.details(row),
+            _ => String::new(),
+        };
+        std::iter::once(&*row.text).chain(reason.split_whitespace()).collect::<Vec<_>>().join(" ")
+    }
+}
