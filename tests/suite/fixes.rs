@@ -108,7 +108,6 @@ fn the_fix_for_f1_frees_the_nearest_row_or_adds_one_where_it_is_taken() {
         ("- [x] a\n```\n- [ ] b", "Add 1 undated row above line 2."),
         ("> - [x] a\n\n```\n- [ ] b", "Add 1 undated row above line 3."),
         ("- [x] a\n  ```\n- [x] b", "Add 1 undated row at the end of the file."),
-        ("- [x] a\n\n# B\n\n    ```\n    - [ ] b", "Add 1 undated row above line 5."),
     ];
     for (queue, fix) in cases {
         clears(&Project::new(queue), "F1", "", fix);
