@@ -2,9 +2,6 @@
 
 use unicode_normalization::char::decompose_compatible;
 
-/// What [`is_dash`] accepts, as a class for patterns.
-pub const DASH: &str = "[-‐-―−ー－ｰ]";
-
 /// The ordinary form of a full-width character.
 pub fn narrow(c: char) -> char {
     let mut plain = c;
@@ -85,8 +82,29 @@ pub fn strip_word<'a>(typed: &'a str, word: &str) -> Option<&'a str> {
     })
 }
 
-/// Compiles one of our own patterns. That takes about a tenth of a whole run, so each pattern is
-/// small, and is compiled only when a cheap test says that it may match.
+/// `chars` with each full-width form, dash and blank in its ASCII form, one for one.
+pub fn simplify(chars: impl Iterator<Item = char>) -> String {
+    chars
+        .map(|c| {
+            if is_dash(c) {
+                '-'
+            } else if is_blank(c) {
+                ' '
+            } else {
+                narrow(c)
+            }
+        })
+        .collect()
+}
+
+/// Where `text` ends after as many characters as `simplified` has.
+pub fn offset_after(text: &str, simplified: &str) -> usize {
+    text.chars().zip(simplified.chars()).map(|(c, _)| c.len_utf8()).sum()
+}
+
+/// Compiles one of our own patterns. That costs a good part of a whole run, so each is compiled
+/// only when a cheap test says that it may match. A class with a character outside ASCII costs
+/// several times as much again, so the text is simplified first.
 pub fn pattern(text: &str) -> regex::Regex {
     regex::Regex::new(text).expect("the tests compile every pattern")
 }

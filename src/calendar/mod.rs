@@ -34,6 +34,10 @@ impl Day {
         NaiveDate::from_ymd_opt(year, month, day).map(Self)
     }
 
+    fn from_iso(text: &str) -> Option<Self> {
+        text.parse().ok().map(Self).filter(|day| text.len() == 10 && day.to_string() == text)
+    }
+
     /// The nearest day with this month and day, and the earlier one on a tie.
     pub(crate) fn nearest(self, month: u32, day: u32) -> Option<Self> {
         let reach = if (month, day) == (2, 29) { 4 } else { 1 };

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use regex::Regex;
 
 use super::Day;
-use crate::normalize::{is_dash, normalize, pattern};
+use crate::normalize::{normalize, offset_after, pattern, simplify};
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -94,17 +94,14 @@ pub fn date_at_start(text: &str) -> Option<(WrittenDate, &str)> {
     if !has_digits && !has_month {
         return None;
     }
-    // The patterns know one dash, which keeps them small.
-    let chars = text.chars().take(LONGEST);
-    let start: String = chars.map(|c| if is_dash(c) { '-' } else { c }).collect();
+    let start = simplify(text.chars().take(LONGEST));
     let mut next = start.trim_start_matches(|c: char| c.is_ascii_digit()).chars();
     let (date, length) = match (next.next(), next.next()) {
         (Some('-' | '/' | '.'), Some('0'..='9')) => numbers(&start),
         (Some('年' | '月'), _) | (Some(' '), Some('年' | '月')) => japanese(&start),
         _ => has_month.then(|| named(&start))?,
     }?;
-    let chars = start[..length].chars().count();
-    Some((date, text.char_indices().nth(chars).map_or("", |(end, _)| &text[end..])))
+    Some((date, &text[offset_after(text, &start[..length])..]))
 }
 
 fn numbers(text: &str) -> Option<(WrittenDate, usize)> {
@@ -167,6 +164,10 @@ impl FromStr for Day {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        // Scripts pass this form on every call, and it needs no pattern.
+        if let Some(day) = Self::from_iso(text) {
+            return Ok(day);
+        }
         let day = match date_at_start(&normalize(text)) {
             Some((WrittenDate { year: Some(year), month, day, .. }, "")) => {
                 Self::new(year, month, day)

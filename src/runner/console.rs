@@ -1,10 +1,11 @@
 //! What the runner prints: a line for each event and, on a terminal, a live line below them.
 
+use std::cell::RefCell;
 use std::io::{self, Write};
 use std::time::Duration;
 
 use anstyle::Style;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use console::Term;
 
 use crate::calendar::Timestamp;
 use crate::report::escape::cell;
@@ -12,16 +13,17 @@ use crate::report::progress::Event;
 use crate::report::words::duration;
 
 pub struct Console {
-    live: ProgressBar,
+    /// Standard output, if it is a terminal that can redraw a line.
+    terminal: Option<Term>,
+    live_line: RefCell<String>,
 }
 
 impl Console {
     pub fn new() -> Self {
-        let live = ProgressBar::with_draw_target(None, ProgressDrawTarget::stdout());
-        live.set_style(
-            ProgressStyle::with_template("{wide_msg}").unwrap_or(ProgressStyle::default_spinner()),
-        );
-        Self { live }
+        let can_redraw = |term: &Term| {
+            term.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+        };
+        Self { terminal: Some(Term::stdout()).filter(can_redraw), live_line: RefCell::default() }
     }
 
     /// A log that can't be written is no reason to stop the loop.
@@ -35,21 +37,26 @@ impl Console {
             event.label,
             cell(&event.text)
         );
-        self.live.set_message("");
-        self.live
-            .suspend(|| _ = anstream::AutoStream::auto(io::stdout()).write_all(line.as_bytes()));
+        self.draw(String::new());
+        let _ = anstream::AutoStream::auto(io::stdout()).write_all(line.as_bytes());
     }
 
     /// Shows for how long `what` has gone on.
     pub fn show(&self, what: &str, elapsed: Duration) {
-        if !self.live.is_hidden() {
-            self.live.set_message(format!("{what} for {}", duration(elapsed)));
+        self.draw(format!("{what} for {}", duration(elapsed)));
+    }
+
+    fn draw(&self, line: String) {
+        if let Some(terminal) =
+            self.terminal.as_ref().filter(|_| self.live_line.replace(line.clone()) != line)
+        {
+            let _ = terminal.clear_line().and_then(|()| terminal.write_str(&line));
         }
     }
 }
 
 impl Drop for Console {
     fn drop(&mut self) {
-        self.live.finish_and_clear();
+        self.draw(String::new());
     }
 }

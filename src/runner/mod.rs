@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use self::console::Console;
 use crate::dispatch::{Answer, Call, Repair, Unit, Work};
 use crate::memory::{Check, Ending, Exit, Outcome};
 use crate::process::{self, Finished, Job, Supervisor, notify};
@@ -23,7 +24,6 @@ use crate::state::caller::{Caller, Response};
 use crate::state::journal::JOURNAL;
 use crate::{Timestamp, cli::output};
 use agent::Agent;
-use console::Console;
 use logs::Logs;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10 * 60);

@@ -11,21 +11,18 @@ use super::words::{self, Form, WORDS_OF_NEED};
 use crate::calendar::Day;
 use crate::calendar::spelling::{Certainty, date_at_start};
 use crate::normalize::{
-    DASH, is_blank, is_dash, is_emphasis, is_letter_or_digit, narrow, normalize, pattern,
-    strip_word,
+    is_blank, is_dash, is_emphasis, is_letter_or_digit, narrow, normalize, offset_after, pattern,
+    simplify, strip_word,
 };
 use crate::queue::MarkerError;
 
-const SPACE: &str = " \t\u{a0}\u{3000}";
-/// What may stand between a word and the colon or dash next to it.
-const GAP: &str = r" *_\\";
+/// A colon, or a spaced dash.
+static JOINER_AFTER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[ *_\\]*(?::| -+ )[*_\\]*"));
+/// A spaced dash before a word. It is matched backwards from the word.
+static DASH_BEFORE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[ *_\\]* -+ "));
 
-static COLON_AFTER: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"^[{GAP}]*[:：][*_\\]*")));
-static DASH_AFTER: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!(r"^[{GAP}]* {DASH}+[{SPACE}][*_\\]*")));
-static DASH_BEFORE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!("[{SPACE}]({DASH}+[{SPACE}][{SPACE}{GAP}]*)$")));
-
+/// So many characters on each side of a word are looked at.
+const NEAR: usize = 32;
 /// More characters than any date has.
 const LONGEST_DATE: usize = 24;
 
@@ -45,9 +42,11 @@ pub fn capitals(text: &str, word: Range<usize>) -> Found {
     let (previous, next) = (before.trim_end_matches(is_gap), after.trim_start_matches(is_gap));
     let has_colon = next.starts_with([':', '：']);
     if previous.ends_with(is_dash) {
-        let near =
-            previous.trim_end_matches(is_dash).char_indices().next_back().map_or(0, |(at, _)| at);
-        let dash = DASH_BEFORE.captures(&before[near..]).and_then(|found| found.get(1));
+        let backwards = simplify(before.chars().rev().take(NEAR));
+        let dash = DASH_BEFORE.find(&backwards).map(|found| {
+            word.start
+                - before.chars().rev().take(found.end() - 1).map(char::len_utf8).sum::<usize>()
+        });
         let needs_person = has_colon
             || !next.contains(is_letter_or_digit)
             || WORDS_OF_NEED.iter().any(|word| {
@@ -56,18 +55,15 @@ pub fn capitals(text: &str, word: Range<usize>) -> Found {
         let is_plain_word =
             words::is_compound(after) || (strip_word(typed, "human").is_some() && !needs_person);
         if let Some(dash) = dash.filter(|_| !is_plain_word) {
-            return Some((
-                near + dash.start()..text.len() - after.trim_start_matches(is_emphasis).len(),
-                meaning,
-            ));
+            return Some((dash..text.len() - after.trim_start_matches(is_emphasis).len(), meaning));
         }
     }
     let start = before.trim_end_matches(is_emphasis).len();
-    let joiner = match has_colon {
-        true => COLON_AFTER.find(after),
-        false => (start == 0 && next.starts_with(is_dash)).then(|| DASH_AFTER.find(after))?,
-    };
-    Some((start..word.end + joiner?.end(), meaning))
+    if !has_colon && (start > 0 || !next.starts_with(is_dash)) {
+        return None;
+    }
+    let near = simplify(after.chars().take(NEAR));
+    Some((start..word.end + offset_after(after, JOINER_AFTER.find(&near)?.as_str()), meaning))
 }
 
 /// Japanese has no capitals, so there the word must stand by itself before the `colon`.

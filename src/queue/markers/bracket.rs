@@ -18,6 +18,10 @@ pub fn read(inside: &str, has_more: bool, leading: bool, today: Day) -> Meaning 
     let inside =
         inside.trim_start_matches(|c: char| c == ' ' || !(c.is_ascii() || is_letter_or_digit(c)));
     let inside = inside.trim_end_matches(['.', '。', '!']);
+    // In mid-text a date alone means nothing, and real plans have many.
+    if !leading && !inside.contains(char::is_alphabetic) {
+        return Meaning::default();
+    }
     let mut parts = Parts { leading, ..Parts::default() };
     match date_before_from_word(inside) {
         Some((before, written, after)) => {
