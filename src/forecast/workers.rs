@@ -27,7 +27,10 @@ pub enum Activity {
     Working(Handout, Option<usize>),
     Stopped(Stop),
     Waiting(Wait),
-    NotRunning,
+    /// `--resume` has ended its stop, and it has not asked since.
+    Resumed,
+    /// With the stop at which it ended.
+    NotRunning(Option<Stop>),
 }
 
 impl WorkerStatus {
@@ -46,19 +49,20 @@ impl WorkerStatus {
             let is_alive = live_runners.contains(worker);
             let has_died = state.has_runner && !is_alive;
             let is_asking = is_alive || recent.is_asking(worker);
+            let stop = recent.stops.get(worker).cloned();
             let activity = match (&state.out, recent.answers.get(worker)) {
-                _ if has_died => Activity::NotRunning,
+                _ if has_died => Activity::NotRunning(None),
                 (Some(unit), _) if is_alive || unit.lease_is_running(now) => {
                     let id = unit.task.row().or(unit.task.generator());
                     Activity::Working(unit.clone(), id.and_then(|id| index_of(&seen.ids, id)))
                 }
-                (_, Some((_, RecordedAnswer::Stop(stop)))) if is_asking => {
-                    Activity::Stopped(stop.clone())
+                (_, Some((_, RecordedAnswer::Stop(_)))) if is_asking => {
+                    stop.map_or(Activity::Resumed, Activity::Stopped)
                 }
                 (_, Some((_, RecordedAnswer::Wait(wait)))) if is_asking => {
                     Activity::Waiting(wait.clone())
                 }
-                _ => Activity::NotRunning,
+                _ => Activity::NotRunning(stop),
             };
             let trouble = match has_died {
                 true => Some(Trouble::RunnerDied(state.last_call)),

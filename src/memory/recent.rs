@@ -7,7 +7,7 @@ use super::ledger::{Cause, Ledger};
 use super::record::{Ending, Record, RecordedAnswer};
 use super::{Handout, Memory, Outcome, RowId, Task, Worker};
 use crate::calendar::Timestamp;
-use crate::dispatch::Wait;
+use crate::dispatch::{Stop, Wait};
 
 pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// A runner that sleeps records its answer again this often, to show that it is alive.
@@ -35,6 +35,8 @@ pub struct Recent {
     pub units: Vec<PastUnit>,
     /// Each worker's last answer, and when it was given.
     pub answers: BTreeMap<Worker, (Timestamp, RecordedAnswer)>,
+    /// The stop that each worker met last, if nothing has ended it since.
+    pub stops: BTreeMap<Worker, Stop>,
     pub ledger: Ledger,
     pub now: Timestamp,
 }
@@ -59,10 +61,21 @@ impl Recent {
     /// `records` are the journal's last, and `memory` is all of it.
     pub fn new(records: &[Record], memory: &Memory, now: Timestamp) -> Self {
         let (answers, ledger) = (BTreeMap::new(), Ledger::new(now));
-        let mut recent = Self { units: Vec::new(), answers, ledger, now };
+        let mut recent = Self { units: Vec::new(), answers, stops: BTreeMap::new(), ledger, now };
         // The index of each worker's last unit.
         let mut last = BTreeMap::new();
-        for record in records.iter().filter(|record| record.answer != RecordedAnswer::Resume) {
+        for record in records {
+            match &record.answer {
+                RecordedAnswer::Resume => {
+                    recent.stops.retain(|_, stop| matches!(stop, Stop::MaxUnits { .. }));
+                    continue;
+                }
+                RecordedAnswer::Stop(stop) => {
+                    drop(recent.stops.insert(record.worker.clone(), stop.clone()))
+                }
+                RecordedAnswer::Exit { .. } => {}
+                _ => drop(recent.stops.remove(&record.worker)),
+            }
             for &index in last.values() {
                 let unit: &mut PastUnit = &mut recent.units[index];
                 record.changes.iter().for_each(|changes| unit.handout.see(changes));

@@ -87,10 +87,14 @@ impl Tail {
         lines.join("\n").trim().to_owned()
     }
 
-    /// The last line that has a word on it.
+    /// The last line that has a word on it. A stack trace is passed over for the message above it.
     pub fn last_line(&self) -> Option<String> {
         let text = self.text(TAIL);
-        let line = text.lines().rfind(|line| line.contains(char::is_alphanumeric))?;
+        let is_stack_frame =
+            |line: &str| line.starts_with([' ', '\t']) && line.trim_start().starts_with("at ");
+        let line = text
+            .lines()
+            .rfind(|line| line.contains(char::is_alphanumeric) && !is_stack_frame(line))?;
         Some(shorten(line.trim(), LAST_LINE_CHARS).into_owned())
     }
 }

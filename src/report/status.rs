@@ -8,7 +8,6 @@ use super::brief::{findings, open_rows, waiting};
 use super::layout::{self, GREEN, Lines, PLAIN, RED, Section, YELLOW, clip, wrap};
 use super::words::{self, duration, unit_name, when};
 use super::{Report, finding, json_line, ledger, why};
-use crate::calendar::Timestamp;
 use crate::forecast::Health;
 use crate::forecast::workers::{Activity, WorkerStatus};
 use crate::memory::ledger::Cause;
@@ -43,43 +42,43 @@ pub fn text(out: &mut impl Write, report: &Report, health: &Health) -> io::Resul
 }
 
 fn worker(status: &WorkerStatus, report: &Report) -> Lines {
-    let name = status.worker.0.as_ref().map(|name| format!(" (worker {name})")).unwrap_or_default();
-    let since =
-        |time| format!("since {} ({})", when(time, report.now), duration(report.now.since(time)));
-    let (style, title, detail) = match (&status.activity, status.down_since) {
-        (Activity::NotRunning, _) => (
-            RED,
-            "Not running".to_owned(),
-            Some(format!("Its last call was at {}.", when(status.last_call, report.now))),
-        ),
-        (Activity::Working(..), Some(down)) => {
-            (RED, format!("The agent is down {}", since(down)), Some("A probe is out.".to_owned()))
+    let now = report.now;
+    let since = |time| format!("since {} ({})", when(time, now), duration(now.since(time)));
+    let (style, mut title) = match (&status.activity, status.down_since) {
+        (Activity::NotRunning(_), _) => {
+            (RED, format!("Not running since {}", when(status.last_call, now)))
         }
-        (Activity::Waiting(wait), Some(down)) => {
-            (RED, format!("The agent is down {}", since(down)), Some(why::wait(wait)))
-        }
-        (Activity::Working(unit, _), None) => {
-            (GREEN, format!("Working {}", since(unit.started)), None)
-        }
-        (Activity::Waiting(wait), None) => (YELLOW, "Waiting".to_owned(), Some(why::wait(wait))),
-        (Activity::Stopped(stop), _) => {
-            (YELLOW, "Stopped".to_owned(), Some(why::stop(stop, Some(&status.worker))))
-        }
+        (_, Some(down)) => (RED, format!("The agent is down {}", since(down))),
+        (Activity::Working(unit, _), _) => (GREEN, format!("Working {}", since(unit.started))),
+        (Activity::Waiting(_), _) => (YELLOW, "Waiting".to_owned()),
+        (Activity::Stopped(_), _) => (YELLOW, "Stopped".to_owned()),
+        (Activity::Resumed, _) => (GREEN, "Resumed, and about to ask again".to_owned()),
     };
-    let mut lines = wrap(style.bold(), "", &format!("{title}{name}"));
-    lines.extend(detail.iter().flat_map(|detail| wrap(PLAIN, "  ", detail)));
-    match &status.activity {
-        Activity::Working(unit, index) if unit.task != Task::Probe => {
-            let line = index.map(|index| format!("line {}: ", report.queue.rows()[index].line));
-            lines.extend(clip(
-                PLAIN,
-                &format!("{}{}", line.unwrap_or_default(), unit_name(unit)),
-                2,
-            ));
-        }
-        _ => lines.extend(finding::last_words(&status.agent).flat_map(|it| wrap(PLAIN, "  ", &it))),
+    title.extend(status.worker.0.as_ref().map(|name| format!(" (worker {name})")));
+    let mut lines = wrap(style.bold(), "", &title);
+    lines.extend(why(status).iter().flat_map(|why| wrap(PLAIN, "  ", why)));
+    if let Activity::Working(unit, index) = &status.activity {
+        let line = index.map(|index| format!("line {}: ", report.queue.rows()[index].line));
+        lines.extend(clip(PLAIN, &format!("{}{}", line.unwrap_or_default(), unit_name(unit)), 2));
+    }
+    // A finding gives the agent's last words itself.
+    let is_on_real_unit =
+        matches!(&status.activity, Activity::Working(unit, _) if unit.task != Task::Probe);
+    if !is_on_real_unit && status.finding().is_none() {
+        lines.extend(finding::last_words(&status.agent).flat_map(|it| wrap(PLAIN, "  ", &it)));
     }
     lines
+}
+
+/// Why it is stopped or waits, and what ends that.
+fn why(status: &WorkerStatus) -> Option<String> {
+    match &status.activity {
+        Activity::Stopped(stop) | Activity::NotRunning(Some(stop)) => {
+            Some(why::stop(stop, Some(&status.worker)))
+        }
+        Activity::Waiting(wait) => Some(why::wait(wait)),
+        _ => None,
+    }
 }
 
 /// Why it came to nothing is left to the `next` unit, if that ended in the same way.
@@ -140,20 +139,18 @@ pub fn json(out: &mut impl Write, report: &Report, health: &Health) -> io::Resul
 }
 
 fn worker_json(status: &WorkerStatus) -> Value {
-    let (state, row, since, why): (_, _, Option<Timestamp>, _) = match &status.activity {
-        Activity::Working(unit, _) => ("working", Some(unit_name(unit)), Some(unit.started), None),
-        Activity::Stopped(stop) => {
-            ("stopped", None, None, Some(why::stop(stop, Some(&status.worker))))
-        }
-        Activity::Waiting(wait) => ("waiting", None, None, Some(why::wait(wait))),
-        Activity::NotRunning => ("not_running", None, None, None),
+    let (state, unit) = match &status.activity {
+        Activity::Working(unit, _) => ("working", Some(unit)),
+        Activity::Stopped(_) => ("stopped", None),
+        Activity::Waiting(_) | Activity::Resumed => ("waiting", None),
+        Activity::NotRunning(_) => ("not_running", None),
     };
     json!({
         "name": status.worker,
         "state": state,
-        "row": row,
-        "since": since,
-        "why": why,
+        "row": unit.map(unit_name),
+        "since": unit.map(|unit| unit.started),
+        "why": why(status),
         "down_since": status.down_since,
         "last_call": status.last_call,
         "last_line": status.agent.line,

@@ -172,7 +172,9 @@ impl Runner {
     fn work(&mut self, unit: Unit, text: &AnswerText) -> Result<()> {
         let Settings { agent, timeout, .. } = &self.settings;
         self.console.print(&Event::started(&unit, text, agent.model(unit.kind)));
-        self.shown_reason.clear();
+        if !text.probe {
+            self.shown_reason.clear();
+        }
         let (command, input) = agent.command(unit.kind, text);
         let limit = if text.probe { PROBE_TIMEOUT.min(*timeout) } else { *timeout };
         let started = Instant::now();
@@ -269,7 +271,7 @@ impl Runner {
         }
     }
 
-    /// Other workers move their leases all the time, which makes no new wait.
+    /// Another probe, or another worker's new lease, makes no new wait.
     fn show_reason(&mut self, answer: &Answer, text: &AnswerText) {
         let reason = if matches!(answer, Answer::Wait(_)) { text.action } else { &text.why };
         if self.shown_reason != reason {

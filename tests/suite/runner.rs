@@ -153,8 +153,7 @@ fn a_server_does_not_outlive_its_unit() {
 #[test]
 fn an_agent_may_read_no_input_and_print_300_mb() {
     let project = Project::new(format!("- [ ] {}", "long ".repeat(60_000)));
-    let agent =
-        r"echo first; head -c 300000000 /dev/zero; printf '\n\033[31mno \a luck\033[0m\n\n'";
+    let agent = r"echo first; head -c 300000000 /dev/zero; printf '\n\033[31mno \a luck\033[0m\n    at main (a.js:1)\n}\n'";
     let run = run(&project, &["--max-tries", "1"], agent);
     assert!(run.out.contains("its last line: no  luck\n"), "{run:?}");
     let log = project.sh("cat .refill-loop/QUEUE.md/logs/*.log").out;

@@ -97,10 +97,17 @@ fn a_stop_is_shown_with_what_ends_it_for_as_long_as_the_driver_asks() {
         "{status}"
     );
     project.now = "2026-09-15T03:00:00Z".into();
+    let status = project.refill("--state state --status").out;
     assert!(
-        project
-            .refill("--state state --status")
-            .out
-            .starts_with("Not running (worker w)\n  Its last call was at 23:00 yesterday.")
+        status.starts_with("Not running since 23:00 yesterday (worker w)\n")
+            && status.contains("--max-units")
     );
+}
+
+#[test]
+fn a_stop_that_resume_has_ended_is_not_shown() {
+    let project = Project::new("- [ ] a");
+    (0..2).for_each(|_| drop(project.call("--max-idle 1")));
+    project.refill("--state state --resume");
+    assert!(project.refill("--state state --status").out.starts_with("Resumed"));
 }

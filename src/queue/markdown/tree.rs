@@ -9,7 +9,7 @@ use super::preprocess::{HIDING, Line, preprocess};
 use super::{
     Checkbox, Document, Inline, InlineKind, Node, Paragraph, Role, conflict, line, numbering,
 };
-use crate::normalize::is_emphasis;
+use crate::normalize::{is_emphasis, is_letter_or_digit, is_opener};
 use crate::queue::{Blocker, BlockerKind, Warning, WarningKind};
 
 /// Reads the structure of `source`.
@@ -164,10 +164,9 @@ impl<'a> Tree<'a, '_> {
     }
 
     fn add_note(&mut self, paragraph: Paragraph<'a>) {
-        // No marker starts with a small letter, so most notes need not be kept.
         if let Some(&Scope::Item(row)) = self.scopes.last()
             && self.document.nodes[row as usize].is_row()
-            && !paragraph.text.starts_with(|c: char| c.is_ascii_lowercase())
+            && !starts_with_plain_word(&paragraph.text)
         {
             self.document.notes.push((row, paragraph));
         }
@@ -278,5 +277,18 @@ impl<'a> Tree<'a, '_> {
         if inside.iter().any(|line| line.checkbox.is_some()) && inside.iter().any(opens_another) {
             self.document.warnings.push(Warning { line, kind: WarningKind::StrayFence });
         }
+    }
+}
+
+/// No marker starts so, and most notes do. They need not be kept, or searched.
+fn starts_with_plain_word(text: &str) -> bool {
+    let mut chars = text.chars().skip_while(|&c| !is_letter_or_digit(c) && !is_opener(c));
+    match chars.next() {
+        Some('A'..='Z') => !chars.next().is_some_and(|c| c.is_ascii_uppercase()),
+        Some(first) if first.is_ascii() => !is_opener(first),
+        Some(first) => {
+            !is_opener(first) && !chars.take(8).any(|c| matches!(c, ':' | '：' | 'Ａ'..='Ｚ'))
+        }
+        None => true,
     }
 }

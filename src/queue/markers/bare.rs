@@ -30,8 +30,9 @@ const LONGEST_DATE: usize = 24;
 /// text and before a spaced dash.
 pub fn capitals(text: &str, word: Range<usize>) -> Found {
     let (before, typed, after) = (&text[..word.start], &text[word.clone()], &text[word.end..]);
-    let meaning =
-        Meaning::of(words::find(Form::Bare, |known| strip_word(typed, known) == Some(""))?);
+    let meaning = Meaning::of(words::find(Form::Bare, |known| {
+        known.len() <= typed.len() && strip_word(typed, known) == Some("")
+    })?);
     let is_letter = |c| narrow(c).is_ascii_alphanumeric();
     if before.trim_end_matches('_').ends_with(is_letter)
         || after.trim_start_matches('_').starts_with(is_letter)

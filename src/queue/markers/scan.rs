@@ -45,7 +45,11 @@ pub fn scan(paragraph: &Paragraph, is_row: bool, today: Day) -> Vec<Marker> {
 }
 
 fn may_start_marker(c: char) -> bool {
-    is_opener(c) || is_closer(c) || matches!(c, 'A'..='Z' | 'Ａ'..='Ｚ' | ':' | '：' | '🛫' | '⏳')
+    match c {
+        ' ' | 'a'..='z' | 'ぁ'..='\u{9fff}' => false,
+        'A'..='Z' | 'Ａ'..='Ｚ' | ':' | '：' | '🛫' | '⏳' => true,
+        _ => is_opener(c) || is_closer(c),
+    }
 }
 
 impl Scan<'_> {
