@@ -3,11 +3,12 @@
 //! This is the library under the programs `queue-forecast` and `refill-loop`. Data flows one way:
 //!
 //! ```text
-//! bytes -> Text -> Queue -> each row's state on a day -> forecast | answer -> a renderer
+//! bytes -> Text -> Queue -> each row's state on a day -> forecast | answer -> words
 //!                                       ^ Memory, from the journal's records
 //! ```
 //!
-//! All but [`cli`] and [`Journal`] is pure: text, a day and remembered facts go in, and values come out.
+//! All but [`cli`], [`Journal`] and [`Timestamp::now`] is pure: text, a day and remembered facts go
+//! in, and values come out.
 //!
 //! ```
 //! use refill_loop::{Answer, Code, Outlook, Queue, Text, Unit, Work, answer, forecast};
@@ -20,6 +21,21 @@
 //! assert_eq!(tomorrow.findings[0].fix, "Remove the date from line 1.");
 //!
 //! assert!(matches!(answer(&queue, 0, 3), Answer::Unit(Unit { work: Work::Refill, .. })));
+//! # anyhow::Ok(())
+//! ```
+//!
+//! With a [`Memory`], each call also ends the caller's last unit:
+//!
+//! ```
+//! use refill_loop::{Answer, Call, Exit, Memory, Queue, Text, Unit, Work, answer_from_memory};
+//!
+//! let text = Text::decode(b"- [ ] count the shelf")?;
+//! let (mut memory, call) = (Memory::default(), Call::at("2026-09-15T09:00:00Z".parse()?));
+//! answer_from_memory(&mut memory, &mut Queue::read(&text, call.now.day())?, &call);
+//!
+//! let call = Call { exit: Exit { status: 1, ..Exit::default() }, ..call };
+//! let reply = answer_from_memory(&mut memory, &mut Queue::read(&text, call.now.day())?, &call);
+//! assert!(matches!(reply.answer, Answer::Unit(Unit { work: Work::Probe, .. })));
 //! # anyhow::Ok(())
 //! ```
 

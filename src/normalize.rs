@@ -1,14 +1,17 @@
 //! Differences in typing that never change a meaning: width, case, kinds of space and of dash.
 
-use unicode_normalization::char::decompose_compatible;
+/// Unicode has a full-width copy of ASCII, so far above it.
+const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
 /// The ordinary form of a full-width character.
 pub fn narrow(c: char) -> char {
-    let mut plain = c;
-    if matches!(c, '\u{ff00}'..='\u{ffef}') {
-        decompose_compatible(c, |part| plain = part);
+    match c {
+        '！'..='～' => char::from_u32(u32::from(c) - FULL_WIDTH_OFFSET).unwrap_or(c),
+        '､' => '、',
+        '･' => '・',
+        'ｰ' => 'ー',
+        _ => c,
     }
-    plain
 }
 
 /// Characters that come along unseen with pasted text, joined files and emoji.
@@ -18,7 +21,7 @@ pub fn is_invisible(c: char) -> bool {
 
 /// Any space, or something unseen.
 pub fn is_blank(c: char) -> bool {
-    c.is_whitespace() || is_invisible(c)
+    !c.is_ascii_graphic() && (c.is_whitespace() || is_invisible(c))
 }
 
 /// Any dash. A Japanese keyboard gives `ー` for the hyphen key.
@@ -58,11 +61,13 @@ pub fn is_link_target(text: &str) -> bool {
 /// either end.
 pub fn normalize(text: &str) -> String {
     let (mut normal, mut gap) = (String::with_capacity(text.len()), false);
-    for c in text.chars().filter(|&c| !is_invisible(c)).map(narrow) {
+    for c in text.chars().map(narrow) {
         if c.is_whitespace() || is_emphasis(c) {
             gap = !normal.is_empty();
-        } else {
-            normal.extend(std::mem::take(&mut gap).then_some(' '));
+        } else if !is_invisible(c) {
+            if std::mem::take(&mut gap) {
+                normal.push(' ');
+            }
             normal.push(c.to_ascii_lowercase());
         }
     }

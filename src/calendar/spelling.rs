@@ -86,6 +86,7 @@ impl WrittenDate {
 
 /// The date that `text` starts with, and what follows it.
 pub fn date_at_start(text: &str) -> Option<(WrittenDate, &str)> {
+    text.bytes().take(LONGEST).find(u8::is_ascii_digit)?;
     let after_digits = text.trim_start_matches(|c: char| c.is_ascii_digit());
     let has_digits = after_digits.len() < text.len();
     let mut words = after_digits.split(|c: char| !c.is_ascii_alphabetic()).take(4);

@@ -39,7 +39,7 @@ pub fn open_rows<'a>(document: &Document<'a>, today: Day) -> OpenRows<'a> {
                 has_open_row[index] || (node.is_row() && !node.is_ticked());
         }
     }
-    let mut open = OpenRows::default();
+    let mut open = OpenRows { rows: Vec::with_capacity(nodes.len()), ..OpenRows::default() };
     let mut parents = foldhash::HashMap::<u32, Inherited>::default();
     for ((index, node), is_parent) in (0..).zip(nodes).zip(has_open_row) {
         if !is_parent && (!node.is_row() || node.is_ticked()) {
@@ -53,10 +53,17 @@ pub fn open_rows<'a>(document: &Document<'a>, today: Day) -> OpenRows<'a> {
             let mut own = own::read(document, index, today);
             open.combine(&mut inherited, &mut own, node.paragraph.line, today);
             if node.is_row() {
+                own.blockers = if is_parent {
+                    inherited.blockers.clone()
+                } else {
+                    std::mem::take(&mut inherited.blockers)
+                };
                 open.add_row(document, index, own, &mut inherited, today);
             }
         }
-        parents.extend(is_parent.then_some((index, inherited)));
+        if is_parent {
+            parents.insert(index, inherited);
+        }
     }
     for row in open.rows.iter_mut().filter(|row| row.sub_rows > 0) {
         row.blockers.push(Blocker { kind: BlockerKind::SubRows(row.sub_rows), line: row.line });
@@ -109,7 +116,7 @@ impl<'a> OpenRows<'a> {
             kind: inherited.kind.unwrap_or_default(),
             date: inherited.date.map(|(date, _)| date),
             text: own.text,
-            blockers: inherited.blockers.clone(),
+            blockers: own.blockers,
             goes_last: inherited.goes_last,
             in_progress: node.role == Role::Row(Checkbox::InProgress),
             year_is_guessed: inherited.date.is_some_and(|(_, lacks_year)| lacks_year),

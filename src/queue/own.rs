@@ -27,17 +27,22 @@ pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
     let name =
         if node.role == Role::Heading { heading::meaning(typed) } else { Default::default() };
 
-    let unmarked = [
-        (node.role == Role::Row(Checkbox::Blocked), BlockerKind::BlockedBox),
-        (node.role == Role::Row(Checkbox::Held), BlockerKind::HeldBox),
-        (node.role == Role::Row(Checkbox::Optional), BlockerKind::OptionalBox),
-        (node.is_row() && whole_text::is_struck(&text), BlockerKind::StruckThrough),
-        (node.is_row() && whole_text::is_placeholder(&text), BlockerKind::Placeholder),
-        (name.held, BlockerKind::HeldHeading),
-        (name.blocked, BlockerKind::BlockedHeading),
-    ];
     let mut blockers = Vec::from_iter(node.misplaced.as_deref().cloned());
-    blockers.extend(unmarked.into_iter().filter(|it| it.0).map(|(_, kind)| Blocker { kind, line }));
+    let mut add = |kind| blockers.push(Blocker { kind, line });
+    match node.role {
+        Role::Row(Checkbox::Blocked) => add(BlockerKind::BlockedBox),
+        Role::Row(Checkbox::Held) => add(BlockerKind::HeldBox),
+        Role::Row(Checkbox::Optional) => add(BlockerKind::OptionalBox),
+        Role::Heading if name.held => add(BlockerKind::HeldHeading),
+        Role::Heading if name.blocked => add(BlockerKind::BlockedHeading),
+        _ => {}
+    }
+    if node.is_row() && whole_text::is_struck(&text) {
+        add(BlockerKind::StruckThrough);
+    }
+    if node.is_row() && whole_text::is_placeholder(&text) {
+        add(BlockerKind::Placeholder);
+    }
     for marker in &markers {
         let (meaning, typed) = (marker.meaning, &typed[marker.span.clone()]);
         add_waits(&mut blockers, marker, typed, line);

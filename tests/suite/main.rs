@@ -6,6 +6,8 @@ mod audit;
 mod bad_input;
 mod brakes;
 mod brief;
+// Only Unix lets a test choose its time zone.
+#[cfg(unix)]
 mod clock;
 #[cfg(unix)]
 mod docs;

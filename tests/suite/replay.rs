@@ -40,6 +40,7 @@ fn ticked_at(times: &[&str]) -> Project {
     project
 }
 
+#[cfg(unix)]
 #[test]
 fn a_morning_is_forecast_from_the_version_at_23_00_local_time() {
     let mut project = ticked_at(&["11T23:00:00", "12T23:00:01", "14T09:00:00"]);

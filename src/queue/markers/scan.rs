@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::words::{self, Form};
 use super::{Marker, Meaning, bare, bracket};
 use crate::calendar::Day;
-use crate::normalize::{is_closer, is_emphasis, is_letter_or_digit, is_opener, narrow, normalize};
+use crate::normalize::{
+    is_closer, is_emphasis, is_japanese, is_letter_or_digit, is_opener, narrow, normalize,
+};
 use crate::queue::MarkerError;
 use crate::queue::markdown::{Inline, InlineKind, Paragraph};
 
@@ -36,20 +38,22 @@ pub fn scan(paragraph: &Paragraph, is_row: bool, today: Day) -> Vec<Marker> {
         at = match inlines.next_if(|inline| inline.span.start == at) {
             Some(inline) => scan.inline(inline),
             None if scan.leading || may_start_marker(c) => scan.character(c, at..at + c.len_utf8()),
-            None => {
-                text[at..next_inline].find(may_start_marker).map_or(next_inline, |found| at + found)
-            }
+            None => next_candidate(&text[..next_inline], at + c.len_utf8()),
         };
     }
     scan.found
 }
 
 fn may_start_marker(c: char) -> bool {
-    match c {
-        ' ' | 'a'..='z' | 'ぁ'..='\u{9fff}' => false,
-        'A'..='Z' | 'Ａ'..='Ｚ' | ':' | '：' | '🛫' | '⏳' => true,
-        _ => is_opener(c) || is_closer(c),
-    }
+    matches!(c, 'A'..='Z' | 'Ａ'..='Ｚ' | ':' | '：' | '🛫' | '⏳') || is_opener(c) || is_closer(c)
+}
+
+/// The offset of the next character that may start a marker, or of the end.
+fn next_candidate(text: &str, from: usize) -> usize {
+    // Most of a row is plain words, which need not be decoded.
+    let is_plain = |byte: &u8| byte.is_ascii_lowercase() | (*byte == b' ');
+    let from = from + text.as_bytes()[from..].iter().take_while(|byte| is_plain(byte)).count();
+    text[from..].find(|c| !is_japanese(c)).map_or(text.len(), |found| from + found)
 }
 
 impl Scan<'_> {

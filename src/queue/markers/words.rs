@@ -1,4 +1,4 @@
-//! Every word that means something in a queue. A new word is one line of [`WORDS`].
+//! Every word that means something in a queue. A new word is one entry in [`WORDS`].
 
 use Form::{Alone, Bare, Ending, Heading, HeadingStart, Opening, WholeText, Word};
 use Keyword::{Blocked, Generator, GoesLast, Held, NotBefore};
@@ -40,80 +40,64 @@ pub enum Form {
 const UNTIL: &[&str] = &["for", "on", "until"];
 
 /// Words are in their normalized form.
-const WORDS: &[(&str, Form, Keyword)] = &[
-    ("routine", Word, Keyword::Kind(Routine)),
-    ("定型", Word, Keyword::Kind(Routine)),
-    ("judgment", Word, Keyword::Kind(Judgment)),
-    ("judgement", Word, Keyword::Kind(Judgment)),
-    ("判断", Word, Keyword::Kind(Judgment)),
-    ("upstream", Word, Keyword::Kind(Upstream)),
-    ("上流", Word, Keyword::Kind(Upstream)),
-    ("generator", Word, Generator),
-    ("生成", Word, Generator),
-    ("not before", Word, NotBefore),
-    ("wait", Alone(UNTIL), Blocked),
-    ("待", Alone(UNTIL), Blocked),
-    ("waiting", Opening, Blocked),
-    ("blocked", Opening, Blocked),
-    ("on hold", Opening, Blocked),
-    ("保留", Opening, Blocked),
-    ("待ち", Ending, Blocked),
-    ("skip", Alone(&[]), Held),
-    ("deferred", Opening, Held),
-    ("skipped", Opening, Held),
-    ("cancelled", Opening, Held),
-    ("canceled", Opening, Held),
-    ("中止", Alone(&[]), Held),
-    ("中止済", Opening, Held),
-    ("スキップ", Alone(&[]), Held),
-    ("見送り", Opening, Held),
-    ("保留", Bare, Blocked),
-    ("中止", Bare, Held),
-    ("スキップ", Bare, Held),
-    ("見送り", Bare, Held),
-    ("human", Bare, Blocked),
-    ("blocked", Bare, Blocked),
-    ("deferred", Bare, Held),
-    ("skip", Bare, Held),
-    ("skipped", Bare, Held),
-    ("cancelled", Bare, Held),
-    ("canceled", Bare, Held),
-    ("blocked", Heading, Blocked),
-    ("waiting", Heading, Blocked),
-    ("on hold", Heading, Blocked),
-    ("待ち", Heading, Blocked),
-    ("保留", Heading, Blocked),
-    ("保留中", Heading, Blocked),
-    ("確認待ち", Heading, Blocked),
-    ("承認待ち", Heading, Blocked),
-    ("blocked on", HeadingStart, Blocked),
-    ("blocked by", HeadingStart, Blocked),
-    ("waiting on", HeadingStart, Blocked),
-    ("waiting for", HeadingStart, Blocked),
-    ("deferred", Heading, Held),
-    ("out of scope", Heading, Held),
-    ("cancelled", Heading, Held),
-    ("canceled", Heading, Held),
-    ("done", Heading, Held),
-    ("completed", Heading, Held),
-    ("完了", Heading, Held),
-    ("完了済み", Heading, Held),
-    ("対象外", Heading, Held),
-    ("中止", Heading, Held),
-    ("スキップ", Heading, Held),
-    ("見送り", Heading, Held),
-    ("success criteria", Heading, GoesLast),
-    ("acceptance criteria", Heading, GoesLast),
-    ("definition of done", Heading, GoesLast),
-    ("optional", Heading, GoesLast),
-    ("nice to have", Heading, GoesLast),
-    ("nice to haves", Heading, GoesLast),
-    ("later", Heading, GoesLast),
-    ("future", Heading, GoesLast),
-    ("future work", Heading, GoesLast),
-    ("future enhancements", Heading, GoesLast),
-    ("none", WholeText, Held),
-    ("なし", WholeText, Held),
+const WORDS: &[(Form, Keyword, &[&str])] = &[
+    (Word, Keyword::Kind(Routine), &["routine", "定型"]),
+    (Word, Keyword::Kind(Judgment), &["judgment", "judgement", "判断"]),
+    (Word, Keyword::Kind(Upstream), &["upstream", "上流"]),
+    (Word, Generator, &["generator", "生成"]),
+    (Word, NotBefore, &["not before"]),
+    (Alone(UNTIL), Blocked, &["wait", "待"]),
+    (Opening, Blocked, &["waiting", "blocked", "on hold", "保留"]),
+    (Ending, Blocked, &["待ち"]),
+    (Alone(&[]), Held, &["skip", "中止", "スキップ"]),
+    (Opening, Held, &["deferred", "skipped", "cancelled", "canceled", "中止済", "見送り"]),
+    (Bare, Blocked, &["保留", "human", "blocked"]),
+    (
+        Bare,
+        Held,
+        &["中止", "スキップ", "見送り", "deferred", "skip", "skipped", "cancelled", "canceled"],
+    ),
+    (
+        Heading,
+        Blocked,
+        &["blocked", "waiting", "on hold", "待ち", "保留", "保留中", "確認待ち", "承認待ち"],
+    ),
+    (HeadingStart, Blocked, &["blocked on", "blocked by", "waiting on", "waiting for"]),
+    (
+        Heading,
+        Held,
+        &[
+            "deferred",
+            "out of scope",
+            "cancelled",
+            "canceled",
+            "done",
+            "completed",
+            "完了",
+            "完了済み",
+            "対象外",
+            "中止",
+            "スキップ",
+            "見送り",
+        ],
+    ),
+    (
+        Heading,
+        GoesLast,
+        &[
+            "success criteria",
+            "acceptance criteria",
+            "definition of done",
+            "optional",
+            "nice to have",
+            "nice to haves",
+            "later",
+            "future",
+            "future work",
+            "future enhancements",
+        ],
+    ),
+    (WholeText, Held, &["none", "なし"]),
 ];
 
 /// A last word that adds nothing to a heading.
@@ -134,24 +118,26 @@ pub const DATE_HINTS: &[&str] = &[
 
 /// The keyword of the first word of this form that passes `test`.
 pub fn find(form: Form, test: impl Fn(&str) -> bool) -> Option<Keyword> {
-    WORDS.iter().find(|entry| entry.1 == form && test(entry.0)).map(|entry| entry.2)
+    WORDS
+        .iter()
+        .find(|entry| entry.0 == form && entry.2.iter().any(|word| test(word)))
+        .map(|entry| entry.1)
 }
 
 /// The bracket word that `text` starts with, and what follows it.
 pub fn at_start(text: &str) -> Option<(Form, Keyword, &str)> {
-    let first = text.as_bytes().first();
-    WORDS.iter().filter(|entry| entry.0.as_bytes().first() == first).find_map(
-        |&(word, form, keyword)| {
-            let rest = match form {
-                // Japanese has no spaces to end a word at.
-                Opening if !word.is_ascii() => text.strip_prefix(word)?,
-                Opening => after_word(text, word)?,
-                Word | Alone(_) => after_word(text, word).filter(|rest| !is_compound(rest))?,
-                _ => return None,
-            };
-            Some((form, keyword, rest))
-        },
-    )
+    let first = text.as_bytes().first().filter(|first| !first.is_ascii_digit())?;
+    let mut in_brackets = WORDS.iter().filter(|entry| matches!(entry.0, Word | Opening | Alone(_)));
+    in_brackets.find_map(|&(form, keyword, words)| {
+        let mut words = words.iter().filter(|word| word.as_bytes().first() == Some(first));
+        let rest = words.find_map(|word| match form {
+            // Japanese has no spaces to end a word at.
+            Opening if !word.is_ascii() => text.strip_prefix(word),
+            Opening => after_word(text, word),
+            _ => after_word(text, word).filter(|rest| !is_compound(rest)),
+        });
+        Some((form, keyword, rest?))
+    })
 }
 
 /// What follows `word` at the start of `text`. A hyphen may stand for a space in it.
@@ -170,15 +156,17 @@ pub fn is_compound(rest: &str) -> bool {
 
 /// The English kind that `word` is within two edits of.
 pub fn nearest_kind(word: &str) -> Option<Kind> {
-    WORDS.iter().find_map(|&(known, _, keyword)| match keyword {
-        Keyword::Kind(kind) if known.is_ascii() && strsim::osa_distance(word, known) <= 2 => {
-            Some(kind)
-        }
+    match find(Word, |known| known.is_ascii() && strsim::osa_distance(word, known) <= 2)? {
+        Keyword::Kind(kind) => Some(kind),
         _ => None,
-    })
+    }
 }
 
 /// What follows a word like "None" at the start of `typed`, which has not been normalized.
 pub fn after_word_for_nothing(typed: &str) -> Option<&str> {
-    WORDS.iter().filter(|entry| entry.1 == WholeText).find_map(|entry| strip_word(typed, entry.0))
+    WORDS
+        .iter()
+        .filter(|entry| entry.0 == WholeText)
+        .flat_map(|entry| entry.2)
+        .find_map(|word| strip_word(typed, word))
 }

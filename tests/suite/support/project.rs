@@ -72,6 +72,7 @@ impl Project {
             .env("TZ", self.zone)
             .env("REFILL_LOOP_NOW", &self.now)
             .env("GIT_CONFIG_NOSYSTEM", "1");
+        command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
         command.env("GIT_CEILING_DIRECTORIES", self.folder.path().parent().unwrap());
         command
     }
