@@ -112,9 +112,8 @@ fn start(job: Job) -> io::Result<(Box<dyn ChildWrapper>, output::Capture)> {
     #[cfg(windows)]
     {
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        let mut flags = process_wrap::std::CreationFlags(Default::default());
-        flags.0.0 = CREATE_NEW_PROCESS_GROUP;
-        command.wrap(flags).wrap(process_wrap::std::JobObject);
+        command.wrap(process_wrap::std::CreationFlags(CREATE_NEW_PROCESS_GROUP));
+        command.wrap(process_wrap::std::JobObject);
     }
     let mut child = command.spawn()?;
     if let Some(mut stdin) = child.stdin().take() {
