@@ -126,7 +126,7 @@ fn numbers(text: &str) -> Option<(WrittenDate, usize)> {
         _ => {}
     }
     let is_doubtful = match separator {
-        "/" => date.month <= date.day || date.month > 12,
+        "/" => date.month <= date.day || date.month > 12 || date.day == 0,
         _ => date.month < date.day && (first.len() == 1 || date.month > 12),
     };
     if ![first, second].iter().any(|number| number.len() == 2 && number.starts_with('0')) {

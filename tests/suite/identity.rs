@@ -78,6 +78,7 @@ fn markers_spacing_and_lines_are_no_part_of_a_row() {
         "- [ ] count\tthe shelf",
         "- [ ] **HUMAN:** count the shelf",
         "- [ ] count the shelf - **DEFERRED**",
+        "- [ ] count - BLOCKED: the shelf",
         "- [ ] count the shelf *(blocked by (x) y)*",
         "- [ ] count the\n  shelf 🛫 2026-09-01",
         "- [-] (09-31) count the shelf",

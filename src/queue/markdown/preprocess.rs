@@ -12,6 +12,8 @@ use crate::normalize::is_blank;
 /// The most columns of indent, quotes and bullets on one line. The parser visits every open list
 /// for each line, so without a limit its time would not be linear.
 const DEEPEST: usize = 400;
+/// From this indent on, markdown takes a line for code.
+const CODE_INDENT: usize = 4;
 /// Markup that hides rows until it is closed.
 pub const HIDING: [(&str, &str); 2] = [("<!--", "-->"), ("<pre>", "</pre>")];
 /// Goes before words that must be a paragraph, whatever they start with. It stands for a row's box.
@@ -73,15 +75,25 @@ impl<'a> Preprocessed<'a> {
         let mut next = first_mark(text);
         // Markdown takes a block that is indented too far for code, or for more of a paragraph.
         let is_item = next.is_some_and(|(mark, ..)| mark != Mark::Quote);
-        let opens_block = self.is_fence(text, indent, depth) || is_item || opens_hiding(text);
+        let is_heading = line::heading(text).is_some();
+        let is_deep_heading = is_heading
+            && indent - content >= CODE_INDENT
+            && self.fence.is_none()
+            && (depth == 0 || !self.in_paragraph);
+        let opens_block =
+            self.is_fence(text, indent, depth) || is_item || is_deep_heading || opens_hiding(text);
         let column = clean_content + if opens_block { 0 } else { indent - content };
         let start = self.markdown.len();
         self.markdown.extend(std::iter::repeat_n(' ', column));
 
-        let is_continuation =
-            self.in_paragraph && next.is_none() && !opens_block && line::heading(text).is_none();
-        if !is_continuation {
+        let is_text = next.is_none() && !opens_block && !is_heading && !line::is_rule(text);
+        if !(self.in_paragraph && is_text) || stands_apart(text, depth > 0) {
             self.items.truncate(depth);
+        }
+        // In a list item of its own, such a heading ends with its indent, and ends no other section.
+        if is_deep_heading {
+            self.markdown.push_str(Mark::Bullet.clean());
+            self.items.push((indent, self.markdown.len() - start));
         }
         let (mut words, mut checkbox, mut is_quoted) = (text, None, false);
         while let Some((mark, its_box, after)) = next {
@@ -122,7 +134,9 @@ impl<'a> Preprocessed<'a> {
             return true;
         };
         self.fence
-            .take_if(|_| fence.starts_with(open) && info.is_empty() && indent < its_indent + 4)
+            .take_if(|_| {
+                fence.starts_with(open) && info.is_empty() && indent < its_indent + CODE_INDENT
+            })
             .is_some()
     }
 
@@ -165,6 +179,6 @@ fn stands_apart(text: &str, is_in_item: bool) -> bool {
     let name = tags.and_then(|tags| tags.trim_start_matches('/').split([' ', '>', '/']).next());
     let known = &LAYOUT_TAGS[..if is_in_item { 2 } else { LAYOUT_TAGS.len() }];
     name.is_some_and(|name| known.contains(&name))
-        || text.starts_with('|')
+        || (text.starts_with('|') && (!is_in_item || text.ends_with('|')))
         || text.starts_with(super::conflict::OURS)
 }

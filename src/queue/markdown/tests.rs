@@ -146,6 +146,15 @@ fn no_layout_drops_a_row() {
             ("- [ ] a\n- note\n  - [ ] c", "1 actionable, 3 actionable"),
             ("- a\n- 1. [ ] b\n- - [ ] c", "2 actionable, 3 actionable"),
             ("## Done\n\n    # example\n    - [x] a\n\n- [ ] b", "6 held"),
+            (
+                "    - [ ] a\n    ## Blocked\n    - [ ] b\n- [ ] c",
+                "1 actionable, 3 blocked, 4 actionable",
+            ),
+            ("\t## Blocked\n\t- [ ] a\n\t## Now\n\t- [ ] b", "2 blocked, 4 actionable"),
+            (
+                "- [ ] a\n</details>\n\t- [ ] b\n---\n      - [ ] c",
+                "1 actionable, 3 actionable, 5 actionable",
+            ),
             ("- 2 a\n- 1. [ ] b", "2 actionable"),
             ("# A\n\n    - (wait) a\n      - [ ] b", "4 blocked"),
             ("- a\n- ```\n  - [ ] no\n  ```", ""),
@@ -353,6 +362,7 @@ fn a_numbered_row_is_a_sub_row_of_its_number_at_the_same_indent() {
                 "1 held, 2 held, 3 actionable",
             ),
             ("- [ ] 3.0 a (wait)\n  - note\n\n- [ ] 3.1 b", "1 blocked, 4 blocked"),
+            ("- [ ] ３．あ\n- [ ] ３．１い", "1 held, 2 actionable"),
             ("- [ ] 3. a\n- [ ]* 3.1 b", "1 actionable, 2 held"),
             ("- [ ] 3. a\n# Next\n- [ ] 3.1 b", "1 actionable, 3 actionable"),
             (

@@ -77,7 +77,7 @@ impl<'a> Tree<'a, '_> {
                 self.scopes.push(Scope::Quote(self.parent()));
             }
             Event::End(TagEnd::Item | TagEnd::BlockQuote(_)) => self.close_container(),
-            Event::Start(Tag::Heading { level, .. }) => self.open_section(*level),
+            Event::Start(Tag::Heading { level, .. }) => self.open_section(*level, span.start),
             Event::Start(Tag::Paragraph) => self.end_paragraph(),
             Event::Start(Tag::List(_))
             | Event::End(TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::List(_)) => {
@@ -133,10 +133,10 @@ impl<'a> Tree<'a, '_> {
         self.document.nodes.len() as u32 - 1
     }
 
-    fn open_section(&mut self, level: HeadingLevel) {
+    fn open_section(&mut self, level: HeadingLevel, start: usize) {
         self.end_paragraph();
         // A row with `---` under it is still a row.
-        if self.is_new {
+        if self.is_new && !self.markdown[start..].starts_with('#') {
             return;
         }
         while self

@@ -50,13 +50,15 @@ pub fn capitals(text: &str, word: Range<usize>) -> Found {
         });
         let needs_person = has_colon
             || !next.contains(is_letter_or_digit)
-            || WORDS_OF_NEED.iter().any(|word| {
-                strip_word(next, word).is_some_and(|rest| !rest.starts_with(is_letter))
-            });
+            || next
+                .split(|c| !is_letter(c))
+                .take(2)
+                .any(|word| WORDS_OF_NEED.contains(&&*normalize(word)));
         let is_plain_word =
             words::is_compound(after) || (strip_word(typed, "human").is_some() && !needs_person);
         if let Some(dash) = dash.filter(|_| !is_plain_word) {
-            return Some((dash..text.len() - after.trim_start_matches(is_emphasis).len(), meaning));
+            let rest = if has_colon { next.trim_start_matches([':', '：']) } else { after };
+            return Some((dash..text.len() - rest.trim_start_matches(is_emphasis).len(), meaning));
         }
     }
     let start = before.trim_end_matches(is_emphasis).len();

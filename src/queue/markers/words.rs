@@ -49,6 +49,7 @@ const WORDS: &[(Form, Keyword, &[&str])] = &[
     (Alone(UNTIL), Blocked, &["wait", "待"]),
     (Opening, Blocked, &["waiting", "blocked", "on hold", "保留"]),
     (Ending, Blocked, &["待ち"]),
+    (Ending, Held, &["見送り"]),
     (Alone(&[]), Held, &["skip", "中止", "スキップ"]),
     (Opening, Held, &["deferred", "skipped", "cancelled", "canceled", "中止済", "見送り"]),
     (Bare, Blocked, &["保留", "human", "blocked"]),
@@ -106,7 +107,7 @@ pub const HEADING_FILLERS: [&str; 5] = [" tasks", " items", "のタスク", "タ
 /// After a date, these mean "not before".
 pub const FROM_WORDS: [&str; 3] = ["以降", "以後", "から"];
 
-/// After a dash, `HUMAN` blocks before one of these, but not in `HUMAN APPROVED`.
+/// After a dash, `HUMAN` blocks if one of these is among the next two words, but not in `HUMAN APPROVED`.
 pub const WORDS_OF_NEED: [&str; 6] =
     ["required", "needed", "only", "intervention", "review", "action"];
 

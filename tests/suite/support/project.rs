@@ -96,6 +96,7 @@ impl Project {
         self.refill(&format!("--state state --json {flags}")).json()
     }
 
+    #[cfg(unix)]
     pub fn sh(&self, script: &str) -> Run {
         Run::of(self.command("sh").args(["-c", script]))
     }
