@@ -1,5 +1,7 @@
 //! Differences in typing that never change a meaning: width, case, kinds of space and of dash.
 
+use std::borrow::Cow;
+
 /// Unicode has a full-width copy of ASCII, so far above it.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
@@ -59,7 +61,13 @@ pub fn is_link_target(text: &str) -> bool {
 
 /// `text` in narrow lower case, with one space for each run of blanks and emphasis, and none at
 /// either end.
-pub fn normalize(text: &str) -> String {
+pub fn normalize(text: &str) -> Cow<'_, str> {
+    let is_plain = |word: &[u8]| {
+        !word.is_empty() && word.iter().all(|byte| matches!(byte, b'a'..=b'z' | b','..=b':'))
+    };
+    if text.as_bytes().split(|&byte| byte == b' ').all(is_plain) {
+        return text.into();
+    }
     let (mut normal, mut gap) = (String::with_capacity(text.len()), false);
     for c in text.chars().map(narrow) {
         if c.is_whitespace() || is_emphasis(c) {
@@ -71,7 +79,7 @@ pub fn normalize(text: &str) -> String {
             normal.push(c.to_ascii_lowercase());
         }
     }
-    normal
+    normal.into()
 }
 
 /// The first character in its ordinary width, and what follows it.
@@ -89,17 +97,13 @@ pub fn strip_word<'a>(typed: &'a str, word: &str) -> Option<&'a str> {
 
 /// `chars` with each full-width form, dash and blank in its ASCII form, one for one.
 pub fn simplify(chars: impl Iterator<Item = char>) -> String {
-    chars
-        .map(|c| {
-            if is_dash(c) {
-                '-'
-            } else if is_blank(c) {
-                ' '
-            } else {
-                narrow(c)
-            }
-        })
-        .collect()
+    let mut simple = String::with_capacity(64);
+    simple.extend(chars.map(|c| match c {
+        _ if is_dash(c) => '-',
+        _ if is_blank(c) => ' ',
+        _ => narrow(c),
+    }));
+    simple
 }
 
 /// Where `text` ends after as many characters as `simplified` has.

@@ -99,7 +99,7 @@ impl Health {
             if let Some(&BlockerKind::Stuck { tries }) = row.blocker().map(|blocker| &blocker.kind)
                 && !is_excused(id)
             {
-                let rewrite = Fix::RewriteRow { line: row.line, language: row.language };
+                let rewrite = Fix::RewriteRow { line: row.line, language: queue.language(row) };
                 let fix = if agent_is_suspect { Fix::Agent } else { rewrite };
                 self.findings.push(Finding::new(Some(row.line), Problem::Stuck(tries), fix));
             }

@@ -1,13 +1,18 @@
 //! The counts that start afresh each day.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::record::{Changes, Origin};
 use super::{Retry, RowId, Task, Worker};
 use crate::calendar::{Day, Timestamp};
 use crate::dispatch::Brake;
+
+/// So many closed rows are remembered. That is more than a day's units, and keeps memory flat.
+const MOST_CLOSED: usize = 500;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DayCounts {
@@ -20,8 +25,8 @@ pub struct DayCounts {
     pub retries_before_refill: u32,
     /// How often each open row has gone out.
     pub handouts: BTreeMap<RowId, u32>,
-    /// The same for the rows that closed, by text, in case they are written again.
-    closed: BTreeMap<String, Vec<u32>>,
+    /// The same for the last rows that closed, by a hash of their text, in case they are written again.
+    closed: VecDeque<(u64, u32)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -67,18 +72,23 @@ impl DayCounts {
     /// A row that is written again keeps its count, unless a refill wrote it along with a row
     /// never seen before.
     pub fn follow_rows(&mut self, changes: &Changes) {
+        let hash = |text: &str| xxh3_64(text.as_bytes());
         for row in &changes.closed {
-            let count = self.handouts.remove(&row.id).unwrap_or(0);
-            self.closed.entry(row.text.clone()).or_default().push(count);
+            self.closed.push_back((hash(&row.text), self.handouts.remove(&row.id).unwrap_or(0)));
         }
-        let has_new_idea = changes.opened.iter().any(|row| {
-            row.origin == Origin::Refill
-                && row.duplicates == 0
-                && !self.closed.contains_key(&row.text)
-        });
-        for row in &changes.opened {
-            let count = self.closed.get_mut(&row.text).and_then(Vec::pop);
-            if let Some(count) = count.filter(|_| !(has_new_idea && row.origin == Origin::Refill)) {
+        self.closed.drain(..self.closed.len().saturating_sub(MOST_CLOSED));
+        let known: HashSet<_> = self.closed.iter().map(|&(text, _)| text).collect();
+        let (again, new): (Vec<_>, Vec<_>) =
+            changes.opened.iter().partition(|row| known.contains(&hash(&row.text)));
+        let has_new_idea =
+            new.iter().any(|row| row.origin == Origin::Refill && row.duplicates == 0);
+        for row in again {
+            let wanted = hash(&row.text);
+            let place = self.closed.iter().rposition(|&(text, _)| text == wanted);
+            let closed = place.and_then(|place| self.closed.remove(place));
+            if let Some((_, count)) =
+                closed.filter(|_| !(has_new_idea && row.origin == Origin::Refill))
+            {
                 self.handouts.insert(row.id, count);
             }
         }

@@ -120,7 +120,6 @@ impl<'a> OpenRows<'a> {
             goes_last: inherited.goes_last,
             in_progress: node.role == Role::Row(Checkbox::InProgress),
             year_is_guessed: inherited.date.is_some_and(|(_, lacks_year)| lacks_year),
-            language: own.language,
             parent: inherited.open_row.replace(self.rows.len() as u32),
             sub_rows: 0,
             day,

@@ -30,6 +30,7 @@ pub use warning::{Warning, WarningKind};
 use crate::calendar::Day;
 use crate::source::Text;
 use markdown::{Checkbox, Document, Node, Role};
+use markers::Wanted;
 
 /// A queue as seen from one day, which settles the year of each date that has none.
 #[derive(Debug)]
@@ -104,7 +105,9 @@ impl<'a> Queue<'a> {
     /// The line of the last ticked row that is marked so.
     pub(crate) fn ticked_generator(&self) -> Option<u32> {
         let is_marked = |node: &&Node| {
-            markers::scan(&node.paragraph, true, self.day).iter().any(|it| it.meaning.generator)
+            markers::scan(&node.paragraph, Wanted::Leading, self.day)
+                .iter()
+                .any(|it| it.meaning.generator)
         };
         Some(
             self.document
@@ -131,7 +134,7 @@ impl<'a> Queue<'a> {
     pub(crate) fn ticked(&self) -> impl Iterator<Item = Cow<'a, str>> {
         let paragraphs =
             self.document.nodes.iter().filter(|node| node.is_ticked()).map(|node| &node.paragraph);
-        paragraphs.map(|it| markers::identity(&it.text, &markers::scan(it, true, self.day)))
+        paragraphs.map(|it| markers::identity(&it.text, &markers::scan(it, Wanted::All, self.day)))
     }
 
     /// Adds what the loop's memory has against the row at `index`.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::markdown::{Checkbox, Document, Role};
-use super::markers::{self, Marker, heading, scan, whole_text};
+use super::markers::{self, Marker, Wanted, heading, scan, whole_text};
 use super::{BadMarker, Blocker, BlockerKind, Language};
 use crate::calendar::Day;
 use crate::normalize::is_letter_or_digit;
@@ -14,16 +14,14 @@ pub struct Own<'a> {
     pub markers: Vec<Marker>,
     pub blockers: Vec<Blocker>,
     pub goes_last: bool,
-    pub language: Language,
 }
 
 pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
     let node = &document.nodes[index as usize];
     let (line, typed) = (node.paragraph.line, &node.paragraph.text);
-    let markers = scan(&node.paragraph, node.is_row(), today);
+    let markers =
+        scan(&node.paragraph, if node.is_row() { Wanted::All } else { Wanted::NotLeading }, today);
     let text = markers::row_text(typed, &markers);
-    let of_markers = markers.iter().find_map(|marker| Language::of(&typed[marker.span.clone()]));
-    let language = of_markers.or_else(|| Language::of(&text)).unwrap_or_default();
     let name =
         if node.role == Role::Heading { heading::meaning(typed) } else { Default::default() };
 
@@ -47,8 +45,11 @@ pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
         let (meaning, typed) = (marker.meaning, &typed[marker.span.clone()]);
         add_waits(&mut blockers, marker, typed, line);
         let kind = meaning.error.map(|error| {
-            let (kind, date, language) =
-                (meaning.kind, meaning.date, Language::of(typed).unwrap_or(language));
+            let (kind, date, language) = (
+                meaning.kind,
+                meaning.date,
+                Language::of(typed).or_else(|| Language::of(&text)).unwrap_or_default(),
+            );
             let bad = BadMarker {
                 typed: typed.to_owned(),
                 error,
@@ -69,11 +70,11 @@ pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
     for (_, note) in notes.iter().take_while(|(row, _)| *row == index) {
         let opens_note =
             |marker: &&Marker| !note.text[..marker.span.start].contains(is_letter_or_digit);
-        if let Some(marker) = scan(note, true, today).first().filter(opens_note) {
+        if let Some(marker) = scan(note, Wanted::All, today).first().filter(opens_note) {
             add_waits(&mut blockers, marker, &note.text[marker.span.clone()], note.line);
         }
     }
-    Own { text, markers, blockers, goes_last: name.goes_last, language }
+    Own { text, markers, blockers, goes_last: name.goes_last }
 }
 
 fn add_waits(blockers: &mut Vec<Blocker>, marker: &Marker, typed: &str, line: u32) {

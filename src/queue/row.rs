@@ -95,7 +95,6 @@ pub struct Row<'a> {
     pub in_progress: bool,
     /// Its date was written without a year.
     pub(crate) year_is_guessed: bool,
-    pub(crate) language: Language,
     /// The index of the nearest open row above it.
     pub(crate) parent: Option<u32>,
     /// How many rows have this one as `parent` and are not set aside.

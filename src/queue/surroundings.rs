@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::markdown::Role;
-use super::{BlockerKind, Queue, Row, own};
+use super::{BlockerKind, Language, Queue, Row, own};
 
 impl Queue<'_> {
     /// The rest of a row's item, less its sub-rows, unindented.
@@ -28,6 +28,14 @@ impl Queue<'_> {
         let mut details: Vec<_> = items.filter(|(_, details)| !details.is_empty()).collect();
         details.reverse();
         details
+    }
+
+    /// That of the row's markers, or else of its text.
+    pub(crate) fn language(&self, row: &Row) -> Language {
+        let typed = &self.document.nodes[row.node as usize].paragraph.text;
+        let markers = own::read(&self.document, row.node, self.day).markers;
+        let of_markers = markers.into_iter().find_map(|marker| Language::of(&typed[marker.span]));
+        of_markers.or_else(|| Language::of(&row.text)).unwrap_or_default()
     }
 
     fn text_of(&self, node: u32) -> String {

@@ -208,6 +208,15 @@ fn each_way_out_of_f5_works_and_f1_never_offers_a_stuck_row() {
         "Rewrite line 1 in new words, split it into sub-rows, or mark it (wait).",
     );
     clears(&stuck(), "F1", "--state state", "Add 1 undated row above line 1.");
+    for (row, marker) in
+        [("〔定型〕 fix CI", "(待)"), ("棚を直す", "(待)"), ("(routine) 棚を直す", "(wait)")]
+    {
+        let project = Project::new(format!("- [ ] {row}"));
+        (0..2).for_each(|_| drop(project.call("--max-tries 1")));
+        assert!(
+            fix(&project, "F5", "--state state").unwrap().ends_with(&format!("mark it {marker}."))
+        );
+    }
     for fixed in ["hard\n  - [ ] part", "hard (wait)", "hard, see the log"] {
         let project = stuck();
         project.edit("hard", fixed);

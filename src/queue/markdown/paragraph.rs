@@ -53,9 +53,12 @@ impl<'a> Paragraph<'a> {
     /// Joins `lines`, the first of which is `line`. The spans of `inlines` are in the markdown.
     pub(super) fn new(source: &'a str, line: u32, lines: &[Line], inlines: &[Inline]) -> Self {
         let mut text = Cow::Borrowed("");
-        // Where each line ends in the text.
+        // Where each line but the last ends in the text.
         let mut ends = Vec::new();
         for (index, line) in lines.iter().enumerate() {
+            if index > 0 {
+                ends.push(text.len());
+            }
             // What looked like a list number on a wrapped line is part of its words.
             let start = if index == 0 { line.words.start } else { line.start };
             let words = &source[start as usize..line.words.end as usize];
@@ -68,18 +71,23 @@ impl<'a> Paragraph<'a> {
                 true => text = Cow::Borrowed(words),
                 false => text.to_mut().extend([" ", words]),
             }
-            ends.extend((!inlines.is_empty()).then_some(text.len()));
         }
         // A line ends with the same words in both, so a place is as far from either end.
         let in_text = |offset: usize| {
             let index = lines.partition_point(|line| (line.end as usize) < offset);
-            let place = ends.get(index)?.checked_sub(lines[index].end as usize - offset)?;
+            let place = ends
+                .get(index)
+                .unwrap_or(&text.len())
+                .checked_sub(lines.get(index)?.end as usize - offset)?;
             text.is_char_boundary(place).then_some(place)
         };
+        let count = inlines.len();
         let inlines = inlines.iter().filter_map(|Inline { kind, span }| {
             Some(Inline { kind: *kind, span: in_text(span.start)?..in_text(span.end)? })
         });
-        let inlines = inlines.collect();
+        let mut found = Vec::with_capacity(count);
+        found.extend(inlines);
+        let inlines = found.into_boxed_slice();
         Self { line, inlines, end: lines.last().map_or(0, |last| last.words.end), text }
     }
 }

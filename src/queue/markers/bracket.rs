@@ -34,7 +34,7 @@ pub fn read(inside: &str, has_more: bool, leading: bool, today: Day) -> Meaning 
         None => parts.collect(inside, today),
     }
     parts.other_words += usize::from(has_more);
-    if let Some(keyword) = words::find(Form::Ending, |word| inside.ends_with(word)) {
+    if let Some(keyword) = words::at_end(inside) {
         parts.open_note(keyword);
     }
     parts.judge(today)
@@ -155,7 +155,7 @@ impl Parts {
         let word = &text[..text.len() - after.len()];
         self.other_words += 1;
         self.starts_with_other_word |= is_first;
-        if let Some(keyword) = words::find(Form::Ending, |end| word.ends_with(end)) {
+        if let Some(keyword) = words::at_end(word) {
             self.open_note(keyword);
         }
         if self.leading && date_at_start(after.trim_start_matches(is_separator)).is_some() {

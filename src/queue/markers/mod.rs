@@ -12,7 +12,7 @@ mod words;
 use std::borrow::Cow;
 use std::ops::Range;
 
-pub use scan::scan;
+pub use scan::{Wanted, scan};
 use words::Keyword;
 
 use super::{Kind, MarkerError};
@@ -88,7 +88,7 @@ pub fn identity<'a>(typed: &Cow<'a, str>, markers: &[Marker]) -> Cow<'a, str> {
     let text = without(typed, markers, |marker| {
         !matches!(marker.meaning.error, Some(MarkerError::FractionOrDate | MarkerError::ExtraWords))
     });
-    if text.contains("  ") || text.contains('\t') {
+    if text.contains("  ") || memchr::memchr(b'\t', text.as_bytes()).is_some() {
         return text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into();
     }
     text

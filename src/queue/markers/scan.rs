@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::words::{self, Form};
+use super::words;
 use super::{Marker, Meaning, bare, bracket};
 use crate::calendar::Day;
 use crate::normalize::{
@@ -25,14 +25,30 @@ struct Scan<'a> {
     found: Vec<Marker>,
 }
 
-/// The markers in `paragraph`, in order. Only a row's text has leading ones.
-pub fn scan(paragraph: &Paragraph, is_row: bool, today: Day) -> Vec<Marker> {
+/// Which markers are looked for. Only a row's text has leading ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    All,
+    Leading,
+    NotLeading,
+}
+
+/// The markers in `paragraph`, in order.
+pub fn scan(paragraph: &Paragraph, wanted: Wanted, today: Day) -> Vec<Marker> {
     let text = &*paragraph.text;
-    let mut scan =
-        Scan { text, today, leading: is_row, depth: 0, comment_end: 0, found: Vec::new() };
+    let mut scan = Scan {
+        text,
+        today,
+        leading: wanted != Wanted::NotLeading,
+        depth: 0,
+        comment_end: 0,
+        found: Vec::new(),
+    };
     let mut inlines = paragraph.inlines.iter().peekable();
     let mut at = 0;
-    while let Some(c) = text[at..].chars().next() {
+    while let Some(c) =
+        text[at..].chars().next().filter(|_| scan.leading || wanted != Wanted::Leading)
+    {
         while inlines.next_if(|inline| inline.span.start < at).is_some() {}
         let next_inline = inlines.peek().map_or(text.len(), |inline| inline.span.start);
         at = match inlines.next_if(|inline| inline.span.start == at) {
@@ -51,8 +67,10 @@ fn may_start_marker(c: char) -> bool {
 /// The offset of the next character that may start a marker, or of the end.
 fn next_candidate(text: &str, from: usize) -> usize {
     // Most of a row is plain words, which need not be decoded.
-    let is_plain = |byte: &u8| byte.is_ascii_lowercase() | (*byte == b' ');
-    let from = from + text.as_bytes()[from..].iter().take_while(|byte| is_plain(byte)).count();
+    let plain = text.as_bytes()[from..]
+        .iter()
+        .position(|byte| !matches!(byte, b'a'..=b'z' | b' ' | b'*'..=b'9'));
+    let from = plain.map_or(text.len(), |length| from + length);
     text[from..].find(|c| !is_japanese(c)).map_or(text.len(), |found| from + found)
 }
 
@@ -108,7 +126,7 @@ impl Scan<'_> {
             _ if is_closer(c) && self.depth > 0 => {
                 self.depth -= 1;
                 // The end of a bracket that has another in it.
-                let ending = words::find(Form::Ending, |word| text[..here.start].ends_with(word));
+                let ending = words::at_end(&text[..here.start]);
                 ending.map(|keyword| (here.clone(), Meaning::of(keyword)))
             }
             _ if narrow(c).is_ascii_uppercase() => {

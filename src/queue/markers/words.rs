@@ -125,6 +125,12 @@ pub fn find(form: Form, test: impl Fn(&str) -> bool) -> Option<Keyword> {
         .map(|entry| entry.1)
 }
 
+/// The keyword of the word that `text` ends with. All such words are Japanese.
+pub fn at_end(text: &str) -> Option<Keyword> {
+    text.bytes().next_back().filter(|last| !last.is_ascii())?;
+    find(Ending, |word| text.ends_with(word))
+}
+
 /// The bracket word that `text` starts with, and what follows it.
 pub fn at_start(text: &str) -> Option<(Form, Keyword, &str)> {
     let first = text.as_bytes().first().filter(|first| !first.is_ascii_digit())?;
