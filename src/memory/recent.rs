@@ -71,10 +71,10 @@ impl Recent {
                     continue;
                 }
                 RecordedAnswer::Stop(stop) => {
-                    drop(recent.stops.insert(record.worker.clone(), stop.clone()))
+                    _ = recent.stops.insert(record.worker.clone(), stop.clone())
                 }
                 RecordedAnswer::Exit { .. } => {}
-                _ => drop(recent.stops.remove(&record.worker)),
+                _ => _ = recent.stops.remove(&record.worker),
             }
             for &index in last.values() {
                 let unit: &mut PastUnit = &mut recent.units[index];
