@@ -1,9 +1,12 @@
 //! Runs a program under a time limit, together with all that it starts.
 
 pub mod notify;
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 mod orphans;
 mod output;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 #[cfg(unix)]
 mod watchdog;
 
@@ -16,12 +19,10 @@ use std::time::{Duration, Instant};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 pub use output::Tail;
+pub use system::Supervisor;
 
 use crate::memory::Exit;
 
-/// How long a process has to end by itself after SIGTERM.
-#[cfg(unix)]
-const GRACE: Duration = Duration::from_secs(2);
 /// A wait looks again after this long at most. The runner's signal thread cuts it short.
 const LONGEST_NAP: Duration = Duration::from_millis(250);
 
@@ -51,43 +52,18 @@ pub fn shell(script: &str) -> Command {
     command
 }
 
-/// Makes sure that nothing which a job starts outlives it. A process has one at most.
-pub struct Supervisor {
-    #[cfg(unix)]
-    watchdog: watchdog::Watchdog,
-}
-
 impl Supervisor {
-    pub fn start() -> io::Result<Self> {
-        #[cfg(target_os = "linux")]
-        orphans::adopt_them();
-        Ok(Self {
-            #[cfg(unix)]
-            watchdog: watchdog::Watchdog::start()?,
-        })
-    }
-
     /// `may_go_on` is asked several times a second. The status is 143 if it says no.
     pub fn run(&mut self, job: Job, mut may_go_on: impl FnMut() -> bool) -> io::Result<Finished> {
         let (limit, (mut child, output)) = (job.limit, start(job)?);
-        #[cfg(unix)]
-        self.watchdog.guard(Some(child.id()));
-        let spared = [child.id(), self.own_child()];
+        let id = child.id();
+        self.begin(id);
         let status = wait(&mut *child, limit, || {
-            signal_orphans(&spared, None);
+            self.tidy(id);
             may_go_on()
         });
-        end(&mut *child, Some(&spared));
-        #[cfg(unix)]
-        self.watchdog.guard(None);
+        self.end(&mut *child);
         Ok(Finished { status: status?, output: output.finish() })
-    }
-
-    fn own_child(&self) -> u32 {
-        #[cfg(unix)]
-        return self.watchdog.id();
-        #[cfg(not(unix))]
-        0
     }
 }
 
@@ -96,25 +72,17 @@ fn run_unsupervised(job: Job) -> io::Result<Finished> {
     let (limit, (mut child, output)) = (job.limit, start(job)?);
     let status = wait(&mut *child, limit, || true)?;
     if status == Exit::TIMED_OUT {
-        end(&mut *child, None);
+        system::end(&mut *child);
     }
     Ok(Finished { status, output: output.finish() })
 }
 
-/// The job gets a session of its own, so that Ctrl-C reaches only us, and it can't wait on the terminal.
 fn start(job: Job) -> io::Result<(Box<dyn ChildWrapper>, output::Capture)> {
     let Job { mut command, input, log, .. } = job;
     let (reader, writer) = io::pipe()?;
     command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
     let mut command = CommandWrap::from(command);
-    #[cfg(unix)]
-    command.wrap(process_wrap::std::ProcessSession);
-    #[cfg(windows)]
-    {
-        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-        command.wrap(process_wrap::std::CreationFlags(CREATE_NEW_PROCESS_GROUP));
-        command.wrap(process_wrap::std::JobObject);
-    }
+    system::isolate(&mut command);
     let mut child = command.spawn()?;
     if let Some(mut stdin) = child.stdin().take() {
         // A program that reads no input must not hold us up, and is not at fault.
@@ -149,39 +117,3 @@ fn shell_status(status: ExitStatus) -> i32 {
     }
     status.code().unwrap_or(1)
 }
-
-/// Ends the child's group: first by asking, and then by force. With `spared`, also our other
-/// children but those.
-#[cfg(unix)]
-fn end(child: &mut dyn ChildWrapper, spared: Option<&[u32]>) {
-    use nix::sys::signal::Signal::{SIGKILL, SIGTERM};
-    let (started, mut signal) = (Instant::now(), Some(SIGTERM));
-    while started.elapsed() < 2 * GRACE {
-        let _ = child.inner_mut().try_wait();
-        let has_orphans = spared.is_some_and(|spared| signal_orphans(spared, signal));
-        let group = nix::unistd::Pid::from_raw(child.id().cast_signed());
-        if nix::sys::signal::killpg(group, signal).is_err() && !has_orphans {
-            return;
-        }
-        thread::park_timeout(Duration::from_millis(10));
-        signal = (started.elapsed() > GRACE).then_some(SIGKILL);
-    }
-}
-
-#[cfg(not(unix))]
-fn end(child: &mut dyn ChildWrapper, _: Option<&[u32]>) {
-    let _ = child.start_kill();
-}
-
-#[cfg(target_os = "linux")]
-use orphans::signal as signal_orphans;
-
-/// Only Linux lets a process adopt what its children leave behind.
-#[cfg(not(target_os = "linux"))]
-fn signal_orphans(_: &[u32], _: Option<Signal>) -> bool {
-    false
-}
-#[cfg(all(unix, not(target_os = "linux")))]
-type Signal = nix::sys::signal::Signal;
-#[cfg(not(unix))]
-type Signal = ();

@@ -1,34 +1,64 @@
 //! Processes that left their group, as agents' shells and servers do. Linux gives them to us when
-//! their parent ends.
+//! their parent ends. Other systems don't, and there none are ever found.
 
 use std::fs;
 
 use nix::sys::signal::{Signal, kill};
 use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
-use nix::unistd::Pid;
+use nix::unistd::{Pid, getpgid};
 
 use super::notify::SUBJECT_VARIABLE;
 
-pub fn adopt_them() {
-    // Without this, the process group is still ended.
-    let _ = nix::sys::prctl::set_child_subreaper(true);
+pub struct Orphans {
+    /// The children that we had before any job, such as those of a shell that we replaced.
+    spared: Vec<Pid>,
+    /// Those that have had SIGTERM. Many programs take a second one as an order to skip cleaning up.
+    asked: Vec<Pid>,
 }
 
-/// Reaps this thread's children that have ended, and sends `signal` to the others, but for
-/// `spared`. Gives whether there were any.
-pub fn signal(spared: &[u32], signal: Option<Signal>) -> bool {
-    let children = fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
-    let ids = children.split_whitespace().filter_map(|id| id.parse().ok());
-    ids.filter(|id| !spared.contains(id)).fold(false, |any, id: u32| {
-        let pid = Pid::from_raw(id.cast_signed());
-        // One that has just ended may have left children of its own.
-        let has_ended = waitpid(pid, Some(WaitPidFlag::WNOHANG)) != Ok(WaitStatus::StillAlive);
-        (has_ended || (!is_notifier(id) && kill(pid, signal).is_ok())) | any
-    })
+impl Orphans {
+    pub fn adopt() -> Self {
+        // If this fails, the process group is still ended.
+        #[cfg(target_os = "linux")]
+        let _ = nix::sys::prctl::set_child_subreaper(true);
+        Self { spared: children(), asked: Vec::new() }
+    }
+
+    /// Reaps those that have ended. Gives the others, and whether any had. `job` is no orphan.
+    pub fn reap(&mut self, job: u32) -> (Vec<Pid>, bool) {
+        let orphans = children()
+            .into_iter()
+            .filter(|pid| pid.as_raw() != job.cast_signed() && !self.spared.contains(pid));
+        let is_alive =
+            |&pid: &Pid| waitpid(pid, Some(WaitPidFlag::WNOHANG)) == Ok(WaitStatus::StillAlive);
+        let (alive, ended): (Vec<_>, Vec<_>) = orphans.partition(is_alive);
+        self.asked.retain(|pid| alive.contains(pid));
+        (alive, !ended.is_empty())
+    }
+
+    /// Gives whether to look again. One that has just ended may have left children of its own.
+    pub fn signal(&mut self, job: u32, signal: Signal) -> bool {
+        let (alive, any_ended) = self.reap(job);
+        let mut any = any_ended;
+        for pid in alive.into_iter().filter(|&pid| !is_notifier(pid)) {
+            let is_in_group =
+                getpgid(Some(pid)).is_ok_and(|group| group.as_raw() == job.cast_signed());
+            let was_asked = is_in_group || self.asked.contains(&pid);
+            any |= kill(pid, (signal == Signal::SIGKILL || !was_asked).then_some(signal)).is_ok();
+            self.asked.extend((!was_asked).then_some(pid));
+        }
+        any
+    }
+}
+
+/// Those of this thread, so not a `--notify` command that is running.
+fn children() -> Vec<Pid> {
+    let ids = fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
+    ids.split_whitespace().filter_map(|id| id.parse().ok()).map(Pid::from_raw).collect()
 }
 
 /// What `--notify` left running may still be delivering its message.
-fn is_notifier(id: u32) -> bool {
-    let environment = fs::read(format!("/proc/{id}/environ")).unwrap_or_default();
+fn is_notifier(pid: Pid) -> bool {
+    let environment = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
     environment.split(|&byte| byte == 0).any(|entry| entry.starts_with(SUBJECT_VARIABLE.as_bytes()))
 }

@@ -18,10 +18,6 @@ impl Watchdog {
         shell.stdout(Stdio::null()).stderr(Stdio::null()).spawn().map(Self)
     }
 
-    pub fn id(&self) -> u32 {
-        self.0.id()
-    }
-
     /// The loop goes on without it, if it has been killed.
     pub fn guard(&mut self, group: Option<u32>) {
         let line = group.map(|id| id.to_string()).unwrap_or_default() + "\n";

@@ -322,3 +322,12 @@ fn notify_is_told_of_each_cause_once_and_its_failure_stops_nothing() {
     assert_eq!(subjects, wanted.map(|subject| format!("FIX: {subject} (QUEUE.md)")));
     assert!(sent.contains("(wait: which key?)"));
 }
+
+#[test]
+fn what_was_running_before_the_runner_is_left_alone() {
+    let project = Project::new(rows(1));
+    project.write("agent.sh", TICK);
+    project.sh("sleep 600 >/dev/null 2>&1 & echo $! >pids; exec refill-loop QUEUE.md --until-stop --run sh agent.sh");
+    assert!(is_alive(&project, "pids"));
+    project.sh("kill $(cat pids)").is(0, "");
+}
