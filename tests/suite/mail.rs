@@ -1,5 +1,7 @@
 //! When the night's check sends a mail, and what that says first.
 
+use refill_loop::Check;
+
 use crate::support::{Project, Rig, rows};
 
 /// A call at this time on 2026-09-14.
@@ -99,6 +101,8 @@ fn a_row_that_takes_the_place_of_the_one_that_is_out_is_read() {
     says(mail(&mut project), 0, &["READ", "line 2: drop the table (in place of: row 1.)"]);
     project.edit("- [ ] drop the table\n", "");
     assert_eq!(mail(&mut project).1, "", "a unit may delete its own row");
+    call_at(&mut project, "22:00", "");
+    assert_eq!(mail(&mut project).1, "", "also once that unit has ended");
 }
 
 #[test]
@@ -183,6 +187,66 @@ fn an_outage_is_f6_after_30_minutes_and_is_read_after_six_hours_in_all() {
         let mail = rig.mail();
         assert_eq!((mail.codes().as_str(), mail.has_something_to_read), ("", is_read));
     }
+}
+
+#[test]
+fn six_hours_of_outage_are_not_yet_read() {
+    for (minutes, is_read) in [(360, false), (361, true)] {
+        let mut rig = Rig::new(&rows(9));
+        rig.call();
+        for _ in 0..minutes {
+            while rig.exit(1) == "probe" {}
+            rig.pass(1);
+        }
+        assert_eq!(rig.mail().has_something_to_read, is_read, "{minutes}");
+    }
+}
+
+#[test]
+fn a_failing_check_is_f6_only_if_it_once_passed_and_two_repairs_failed() {
+    for (passed_once, passes_now, codes) in
+        [(true, false, "F6"), (true, true, ""), (false, false, "")]
+    {
+        let mut rig = Rig::new(&rows(9));
+        let check = |passed| Some(Check { command: "test".into(), passed, output: String::new() });
+        rig.check = check(passed_once);
+        rig.work(2, |_| true);
+        rig.check = check(false);
+        rig.calls(2);
+        assert_eq!(rig.mail().codes(), "", "one repair failed");
+        rig.check = check(passes_now);
+        rig.limits.max_units = 1;
+        assert_eq!(rig.call(), "stop");
+        assert_eq!(rig.mail().codes(), codes);
+    }
+}
+
+#[test]
+fn f6_says_how_the_agent_ended() {
+    let mut project = Project::new(rows(9));
+    call_at(&mut project, "21:00", "");
+    call_at(&mut project, "21:10", "--last-exit 7");
+    call_at(&mut project, "21:11", "--last-exit 7");
+    says(mail(&mut project), 1, &["FIX TONIGHT", "F6", "exit status 7"]);
+}
+
+#[test]
+fn f1_has_the_fix_of_its_own_cause() {
+    let fix_of_f1 = |rig: &mut Rig| {
+        let findings = rig.mail().findings;
+        findings.iter().find(|it| it.code.to_string() == "F1").unwrap().fix.to_string()
+    };
+    let mut wiped = Rig::new(&rows(9));
+    wiped.call();
+    wiped.queue.clear();
+    assert!(fix_of_f1(&mut wiped).contains("git"), "{}", fix_of_f1(&mut wiped));
+
+    let mut idle = Rig::new("- [ ] a");
+    (idle.limits.max_tries, idle.limits.max_units) = (9, 3);
+    assert_eq!(idle.calls(4), "1 1 1 stop");
+    idle.edit("a", "(wait) a");
+    assert!(idle.mail().codes().contains("F7"));
+    assert!(!fix_of_f1(&mut idle).contains("agent"), "no row is stuck");
 }
 
 #[test]

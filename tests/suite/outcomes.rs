@@ -149,3 +149,16 @@ fn waiting_and_opening_a_row_each_time_is_idle() {
     }
     assert_eq!(rig.call(), "stop");
 }
+
+#[test]
+fn rows_that_a_conflict_hid_are_credited_to_a_refill_only_if_one_was_out() {
+    for (queue, is_refill) in [("- [x] a\n", true), ("- [ ] a\n", false)] {
+        let mut rig = Rig::new(queue);
+        rig.call();
+        rig.queue = "<<<<<<< a\n>>>>>>> b".into();
+        assert_eq!(rig.call(), "repair");
+        rig.queue = format!("{queue}- [ ] b");
+        rig.call();
+        assert_eq!(rig.changed("opened", "origin") == "b=refill", is_refill);
+    }
+}

@@ -81,3 +81,16 @@ fn a_probe_has_the_failed_units_kind_and_is_marked_in_each_format() {
     assert_eq!(project.refill("--state state --resume").out.lines().count(), 1);
     assert_eq!(project.call("--last-exit 1")["row"], "a");
 }
+
+#[test]
+fn an_outage_gives_back_its_own_unit_and_no_more() {
+    let mut rig = Rig::new(&rows(9));
+    rig.limits.max_units = 3;
+    assert_eq!(rig.work(2, |_| true), "1 2");
+    rig.call();
+    for _ in 0..9 {
+        while rig.exit(1) == "probe" {}
+        rig.pass(30);
+    }
+    assert_eq!(rig.work(3, |_| true), "probe 3 stop");
+}

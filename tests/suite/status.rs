@@ -111,3 +111,21 @@ fn a_stop_that_resume_has_ended_is_not_shown() {
     project.refill("--state state --resume");
     assert!(project.refill("--state state --status").out.starts_with("Resumed"));
 }
+
+#[test]
+fn a_worker_waits_only_for_as_long_as_it_asks_and_the_last_one_is_always_shown() {
+    let mut project = Project::new("- [ ] a");
+    project.call("--worker first --lease 1");
+    project.call("--worker second --lease 1");
+    for (now, wanted) in [
+        ("2026-09-14T23:00:30Z", json!([["first", "working"], ["second", "waiting"]])),
+        ("2026-09-15T03:00:00Z", json!([["first", "not_running"], ["second", "not_running"]])),
+        ("2026-09-20T03:00:00Z", json!([["second", "not_running"]])),
+    ] {
+        project.now = now.into();
+        let status = project.refill("--state state --status --json").json();
+        let workers = status["workers"].as_array().unwrap().iter();
+        let states: Vec<_> = workers.map(|it| [&it["name"], &it["state"]]).collect();
+        assert_eq!(json!(states), wanted);
+    }
+}
