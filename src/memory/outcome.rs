@@ -78,15 +78,14 @@ impl Memory {
         (queue, seen): (&Queue, &Observation),
     ) -> Outcome {
         let ended = EndedUnit { memory: self, queue, ids: &seen.ids, unit, exit };
-        let is_readable = record.changes.is_some();
         let result = match unit.task {
             _ if unit.row_closed => Some(Outcome::Done),
             Task::Row { id, .. } => index_of(&seen.ids, id).and_then(|index| ended.as_row(index)),
-            Task::Refill { generator } if is_readable => ended.as_refill(generator),
-            Task::Refill { .. } | Task::Probe => None,
+            Task::Refill { generator } => ended.as_refill(generator),
+            Task::Probe => None,
             Task::Repair(damage) => match damage {
                 Damage::Conflict => queue.conflict().is_none(),
-                Damage::Wipe => is_readable && seen.lost.is_empty(),
+                Damage::Wipe => record.changes.is_some() && seen.lost.is_empty(),
                 Damage::Check => record.check.as_ref().is_some_and(|check| check.passed),
             }
             .then_some(Outcome::Repaired),

@@ -180,3 +180,15 @@ fn a_check_is_enforced_once_it_has_passed() {
     assert_eq!((rig.call().as_str(), rig.outcome().as_str()), ("4", "repaired"));
     assert_eq!(rig.mail().codes(), "");
 }
+
+#[test]
+fn repairs_that_work_count_toward_no_brake() {
+    let mut rig = Rig::new("");
+    rig.limits.max_tries = 9;
+    for _ in 0..5 {
+        rig.queue = "<<<<<<< a\n>>>>>>> b".into();
+        assert_eq!(rig.call(), "repair");
+        rig.queue = "- [ ] a".into();
+        assert_eq!(rig.call(), "1");
+    }
+}

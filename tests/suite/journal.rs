@@ -79,6 +79,16 @@ fn the_units_of_version_1_have_outcomes_and_its_waiting_rows_are_no_news() {
 }
 
 #[test]
+fn after_version_1_only_the_row_that_is_out_and_new_rows_count_as_marked() {
+    let project = Project::new(
+        "- [ ] (wait) count the shelf\n- [ ] fix the till\n- [ ] (wait) old idea\n- [ ] (wait) which?",
+    );
+    project.write(JOURNAL, VERSION_1.split_inclusive('\n').next().unwrap());
+    project.call("--today 2026-09-15");
+    assert_eq!(records(&project)[1]["changes"]["marked"], serde_json::json!([1, 4]));
+}
+
+#[test]
 fn a_journal_of_version_2_opens_whole() {
     let mut project = Project::new(include_str!("../fixtures/journal-v2.md"));
     project.write(JOURNAL, include_str!("../fixtures/journal-v2.jsonl"));

@@ -143,3 +143,38 @@ fn a_refill_that_writes_the_same_rows_runs_dry_unless_it_also_has_a_new_one() {
     assert_eq!(rows_from_refills("- [x] start", "- [ ] test\n- [ ] feature #.\n"), 26);
     assert_eq!(rows_from_refills("- [ ] plan", "- [ ] feature #.\n"), 20, "an unmarked generator");
 }
+
+#[test]
+fn a_row_that_plans_its_own_next_step_gets_its_tries_back() {
+    let mut rig = Rig::new("- [ ] hard\n- [ ] last");
+    assert_eq!(rig.calls(3), "1 1 1");
+    rig.queue.insert_str(0, "- [ ] step\n");
+    rig.next_day();
+    assert_eq!(rig.work(5, |row| row == "step"), "1 2 2 2 3");
+}
+
+#[test]
+fn a_last_row_that_writes_rows_goes_out_as_often_as_a_generator() {
+    let mut rig = Rig::new("- [ ] plan");
+    for round in 0..6 {
+        rig.call();
+        assert!(!rig.text.refill && rig.text.row.as_deref() == Some("plan"), "round {round}");
+        rig.queue.insert_str(0, &format!("- [ ] feature {round}.\n"));
+        assert_eq!(rig.work(1, |_| true), "1");
+    }
+}
+
+#[test]
+fn a_refill_gives_a_spent_row_a_new_count_only_along_with_a_row_never_seen() {
+    for (other, next) in [("a new idea", "1"), ("start", "2")] {
+        let mut rig = Rig::new("- [x] start");
+        for _ in 0..4 {
+            assert_eq!(rig.call(), "refill");
+            rig.queue.insert_str(0, "- [ ] test\n");
+            assert_eq!(rig.work(1, |_| true), "1");
+        }
+        assert_eq!(rig.call(), "refill");
+        rig.queue.insert_str(0, &format!("- [ ] test\n- [ ] {other}\n"));
+        assert_eq!(rig.call(), next, "{other}");
+    }
+}

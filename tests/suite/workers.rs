@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 
-use crate::support::{Project, Rig};
+use crate::support::{Project, Rig, rows};
 
 #[test]
 fn a_unit_is_claimed_until_its_worker_calls_again_or_its_row_closes() {
@@ -126,4 +126,14 @@ fn a_unit_is_judged_at_its_own_workers_call_though_another_saw_its_edits_first()
         rig.worker(worker);
         assert_eq!(rig.outcome(), outcome);
     }
+}
+
+#[test]
+fn one_workers_done_row_does_not_hide_that_another_gets_nowhere() {
+    let mut rig = Rig::new(&rows(9));
+    rig.limits.max_idle = 1;
+    assert_eq!([rig.worker("idle"), rig.worker("idle"), rig.worker("busy")], ["1", "stop", "1"]);
+    rig.tick("row 0.");
+    rig.worker("busy");
+    assert_eq!(rig.mail().codes(), "F6");
 }
