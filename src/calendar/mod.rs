@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use chrono::{
-    DateTime, Datelike, FixedOffset, Local, NaiveDate, NaiveTime, SecondsFormat, TimeDelta,
-    TimeZone,
+    DateTime, Datelike, FixedOffset, Local, NaiveDate, NaiveTime, SecondsFormat, SubsecRound,
+    TimeDelta, TimeZone,
 };
 use serde::{Deserialize, Serialize};
 
@@ -152,7 +152,8 @@ impl FromStr for Timestamp {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let time = DateTime::parse_from_rfc3339(text);
+        // Only milliseconds are stored, and a time must be the same after it has been stored.
+        let time = DateTime::parse_from_rfc3339(text).map(|time| time.trunc_subsecs(3));
         time.map(Self).context("not a time like 2026-09-14T23:00:00+09:00")
     }
 }

@@ -40,3 +40,9 @@ fn the_loops_day_is_today_in_local_time() {
     project.now = "noon".into();
     project.refill("").is_refused(&["REFILL_LOOP_NOW"]);
 }
+
+#[test]
+fn a_time_finer_than_the_journal_keeps_is_the_same_after_it_is_stored() {
+    let time: refill_loop::Timestamp = "2026-09-15T09:07:00.0666666+09:00".parse().unwrap();
+    assert_eq!(serde_json::json!(time).as_str().unwrap().parse().ok(), Some(time));
+}
