@@ -74,10 +74,15 @@ impl fmt::Display for Day {
 }
 
 /// An instant, with the offset from UTC of the place where it was seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Timestamp(DateTime<FixedOffset>);
 
 impl Timestamp {
+    /// Only milliseconds are stored, and a time must be the same after it has been stored.
+    fn in_millis(time: DateTime<FixedOffset>) -> Self {
+        Self(time.trunc_subsecs(3))
+    }
+
     /// The clock, in local time, to the millisecond that the journal keeps.
     ///
     /// # Errors
@@ -152,15 +157,20 @@ impl FromStr for Timestamp {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        // Only milliseconds are stored, and a time must be the same after it has been stored.
-        let time = DateTime::parse_from_rfc3339(text).map(|time| time.trunc_subsecs(3));
-        time.map(Self).context("not a time like 2026-09-14T23:00:00+09:00")
+        let time = DateTime::parse_from_rfc3339(text);
+        time.map(Self::in_millis).context("not a time like 2026-09-14T23:00:00+09:00")
     }
 }
 
 impl Serialize for Timestamp {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.0.to_rfc3339_opts(SecondsFormat::Millis, true))
+    }
+}
+
+impl<'de> Deserialize<'de> for Timestamp {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        DateTime::deserialize(deserializer).map(Self::in_millis)
     }
 }
 
