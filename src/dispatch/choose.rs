@@ -29,7 +29,7 @@ pub fn from_memory(memory: &Memory, queue: &mut Queue, seen: &Observation, call:
         queue.block(index, BlockerKind::Out);
     }
 
-    let failing = call.check.as_ref().filter(|check| !check.passed && memory.has_passed(check));
+    let failing = call.check.as_ref().filter(|check| memory.is_broken(check));
     let (work, retry) = match (from_queue(queue), failing) {
         (conflict @ Work::Repair(_), _) => (conflict, None),
         _ if memory.wiped => (Work::Repair(Repair::Wipe(seen.lost.clone())), None),

@@ -101,15 +101,14 @@ fn trouble(
     let overdue = state.out.as_ref().filter(|unit| {
         let has_refilled =
             matches!(unit.task, Task::Refill { .. }) && memory.rows.last_id > unit.last_id;
-        unit.until < now && !unit.row_closed && !has_refilled
+        unit.is_overdue(now) && !has_refilled
     });
     let down_since = state.down_since().filter(|since| since.plus(LONG_OUTAGE) < now);
     let stopped_by = memory.today.of(worker).stopped_by;
     // One repair that fails may still be followed by one that works.
     let repairs_failed =
         state.failed_repairs > 1 || (state.out.is_none() && !state.stops.is_empty());
-    let check_fails =
-        state.check.as_ref().is_some_and(|check| !check.passed && memory.has_passed(check));
+    let check_fails = state.check.as_ref().is_some_and(|check| memory.is_broken(check));
     (overdue.map(|unit| Trouble::Overdue(unit.started)))
         .or(down_since.map(Trouble::AgentDown))
         .or((check_fails && repairs_failed).then_some(Trouble::CheckFails))

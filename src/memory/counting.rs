@@ -1,6 +1,6 @@
 //! What each outcome counts toward: a row's tries, the brakes, and the rest of a finished project.
 
-use super::day::{Streak, WorkerCounts};
+use super::day::Streak;
 use super::record::{Ending, Record};
 use super::tries::Tries;
 use super::worker::Failure;
@@ -123,8 +123,7 @@ impl Memory {
         for counts in self.today.workers.values_mut() {
             counts.stopped_by.take_if(|brake| *brake == Brake::SameRowLimit);
         }
-        let counts = self.today.of_mut(worker);
-        *counts = WorkerCounts { units: counts.units, ..WorkerCounts::default() };
+        self.today.of_mut(worker).lift_brakes();
         let state = self.worker_mut(worker, now);
         state.newly_stuck.clear();
         state.stops.clear();

@@ -44,6 +44,13 @@ pub struct Streak {
     pub last_ended: Option<Timestamp>,
 }
 
+impl WorkerCounts {
+    /// Keeps only its units, since nothing lifts the day's cap.
+    pub fn lift_brakes(&mut self) {
+        *self = Self { units: self.units, ..Self::default() };
+    }
+}
+
 impl Streak {
     pub fn extend(&mut self, now: Timestamp) {
         *self = Self { count: self.count.saturating_add(1), last_ended: Some(now) };
@@ -96,10 +103,8 @@ impl DayCounts {
 
     /// Forgets all but how many units each worker has had.
     pub fn resume(&mut self) {
-        let only_units = |(worker, counts): (Worker, WorkerCounts)| {
-            (worker, WorkerCounts { units: counts.units, ..WorkerCounts::default() })
-        };
-        let workers = std::mem::take(&mut self.workers).into_iter().map(only_units).collect();
+        let mut workers = std::mem::take(&mut self.workers);
+        workers.values_mut().for_each(WorkerCounts::lift_brakes);
         *self = Self { day: self.day, workers, ..Self::default() };
     }
 

@@ -202,4 +202,9 @@ impl Memory {
     pub(crate) fn has_passed(&self, check: &Check) -> bool {
         self.passed_checks.contains(&check.command)
     }
+
+    /// Whether `check` passed before and fails now, so that it needs a repair.
+    pub(crate) fn is_broken(&self, check: &Check) -> bool {
+        !check.passed && self.has_passed(check)
+    }
 }

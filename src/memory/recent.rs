@@ -100,7 +100,7 @@ impl Recent {
             let cause = match unit.outcome() {
                 _ if unit.agent_was_down => Cause::AgentDown,
                 Some(outcome) if outcome.came_to_nothing() => Cause::NoResult,
-                None if unit.handout.until < now && !unit.handout.row_closed => Cause::NoResult,
+                None if unit.handout.is_overdue(now) => Cause::NoResult,
                 _ => Cause::Work,
             };
             let end = unit.ended.as_ref().map_or(now, |(time, _)| *time);

@@ -177,6 +177,11 @@ impl Handout {
         now.is_within(self.started, self.until)
     }
 
+    /// Its lease has run out, and its row is still open.
+    pub fn is_overdue(&self, now: Timestamp) -> bool {
+        self.until < now && !self.row_closed
+    }
+
     /// Notes whether `changes` close its row.
     pub fn see(&mut self, changes: &Changes) {
         let Some(id) = self.task.row() else { return };
