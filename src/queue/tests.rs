@@ -1,5 +1,10 @@
 //! What rows take on from headings and parents, and the reason given for each state.
 
+#[path = "../../tests/suite/support/table.rs"]
+mod table;
+
+pub(super) use table::check_table;
+
 use super::Queue;
 use crate::report::reason::reason;
 use crate::source::Text;
@@ -28,20 +33,6 @@ pub(super) fn verdicts(queue: &Queue) -> Vec<String> {
         format!("{} {}{date}", row.state(), row.kind)
     });
     rows.collect()
-}
-
-/// Checks a whole table, and reports every line of it that fails.
-#[track_caller]
-pub(super) fn check_table<'a>(
-    table: impl IntoIterator<Item = (&'a str, &'a str)>,
-    actual: impl Fn(&str) -> String,
-) {
-    let results = table.into_iter().map(|(input, wanted)| (input, wanted, actual(input)));
-    let wrong = results.filter(|(_, wanted, got)| got != wanted);
-    let wrong: Vec<_> = wrong
-        .map(|(input, wanted, got)| format!("{input:?}\n  want {wanted:?}\n  got  {got:?}"))
-        .collect();
-    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }
 
 #[test]

@@ -3,10 +3,12 @@
 pub mod invariants;
 mod project;
 mod rig;
+mod table;
 pub mod world;
 
 pub use project::{Project, Run};
 pub use rig::{Rig, rows};
+pub use table::check_table;
 
 use refill_loop::{Queue, Text};
 
@@ -39,18 +41,4 @@ pub fn verdicts(queue: &Queue) -> Vec<String> {
         format!("{} {}{date}", row.state(), row.kind)
     });
     rows.collect()
-}
-
-/// Checks a whole table, and reports every line of it that fails.
-#[track_caller]
-pub fn check_table<'a>(
-    table: impl IntoIterator<Item = (&'a str, &'a str)>,
-    actual: impl Fn(&str) -> String,
-) {
-    let results = table.into_iter().map(|(input, wanted)| (input, wanted, actual(input)));
-    let wrong = results.filter(|(_, wanted, got)| got != wanted);
-    let wrong: Vec<_> = wrong
-        .map(|(input, wanted, got)| format!("{input:?}\n  want {wanted:?}\n  got  {got:?}"))
-        .collect();
-    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
 }
