@@ -42,6 +42,7 @@
 mod calendar;
 pub mod cli;
 mod dispatch;
+mod escape;
 mod evidence;
 mod forecast;
 mod input;

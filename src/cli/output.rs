@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 
 use anyhow::{Context, Result};
 
-use crate::report::escape::visible;
+use crate::escape::visible;
 
 /// The reader has gone, which is no news to anyone.
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::report::escape::{shell, systemd};
+use crate::escape::{shell, systemd};
 
 const SYSTEMD: &str = concat!(
     include_str!("../../samples/systemd/refill-loop.service"),

@@ -5,8 +5,7 @@ use std::io::{self, PipeReader, Write};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
-use crate::report::escape::visible;
-use crate::report::words::shorten;
+use crate::escape::{shorten, visible};
 
 /// So many bytes of the start go to the log as they come, and so many of the end at the end.
 const HEAD: u64 = 1 << 20;

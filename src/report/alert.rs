@@ -1,10 +1,9 @@
 //! What the runner's `--notify` sends.
 
-use super::escape::visible;
 use super::layout::{PLAIN, blank, to_plain_text, wrap};
-use super::words::shorten;
 use super::{finding, why};
 use crate::dispatch::{Alert, Stop};
+use crate::escape::{shorten, visible};
 use crate::forecast::Fix;
 use crate::forecast::workers::last_words;
 use crate::memory::{Worker, WorkerState};

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::escape::{shell, visible};
 use super::{Prompt, json_line, prompt, why};
 use crate::dispatch::{Answer, Work};
+use crate::escape::{shell, visible};
 use crate::memory::Worker;
 use crate::queue::{Kind, Queue};
 
@@ -106,7 +106,7 @@ impl AnswerText {
             ("UNIT_KIND", self.kind.map(|kind| kind.to_string()).unwrap_or_default()),
             (
                 "UNIT_ROW",
-                super::words::shorten(self.row.as_deref().unwrap_or_default(), most / 4).into(),
+                crate::escape::shorten(self.row.as_deref().unwrap_or_default(), most / 4).into(),
             ),
             ("UNIT_PROMPT", prompt.unwrap_or_default()),
             ("UNIT_LINENO", self.lineno.map(|line| line.to_string()).unwrap_or_default()),

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 use tabwriter::TabWriter;
 
-use super::escape::visible;
 use super::json_line;
+use crate::escape::visible;
 use crate::evidence::audit::{Audit, Counts};
 
 const LIMITS: &str = "\"Nothing to show\" is done with no commit beside the queue's; the result may lie outside git.\n\

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Report;
-use super::escape::{github_message, github_property};
+use crate::escape::{github_message, github_property};
 
 pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
     let file = github_property(report.file);

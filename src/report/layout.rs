@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use textwrap::{Options, WordSplitter};
 
-use super::escape::cell;
-use super::words::shorten;
+use crate::escape::cell;
+use crate::escape::shorten;
 
 const WIDTH: usize = 72;
 /// So many entries of each list are shown before any list gets more.

@@ -4,7 +4,6 @@ pub mod alert;
 pub mod answer;
 pub mod audit;
 pub mod brief;
-pub mod escape;
 mod finding;
 pub mod github;
 pub mod json;

@@ -6,8 +6,9 @@ use anstyle::Style;
 
 use super::AnswerText;
 use super::layout::{BOLD, GREEN, RED, YELLOW};
-use super::words::{self, duration, repair_name, shorten};
+use super::words::{self, duration, repair_name};
 use crate::dispatch::{Unit, Work};
+use crate::escape::shorten;
 use crate::memory::{Ending, Outcome, Unfinished};
 
 pub struct Event {

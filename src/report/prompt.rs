@@ -4,9 +4,10 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::words::{self, shorten};
+use super::words;
 use super::{AnswerText, Wording, reason, why};
 use crate::dispatch::{Attempt, Repair, Unit, Work};
+use crate::escape::shorten;
 use crate::queue::{BlockerKind, Queue, Row, State};
 
 /// The `row` of a refill. Scripts depend on every byte.

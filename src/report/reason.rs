@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::words::shorten;
+use crate::escape::shorten;
 use crate::queue::BlockerKind::*;
 use crate::queue::{
     Blocker, Conflict, Counts, InsertionPoint, Kind, Language, MarkerError, Queue, State, Warning,

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Report;
-use super::escape::cell;
+use crate::escape::cell;
 
 /// A longer reason goes on a line of its own, below its row, and widens no other line.
 const WIDEST_REASON: usize = 40;

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::Report;
-use super::escape::visible;
+use crate::escape::visible;
 use crate::forecast::Morning;
 use crate::queue::State::{Actionable, Blocked, Postponed};
 

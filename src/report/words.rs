@@ -1,18 +1,9 @@
 //! Small pieces of wording that several reports share.
 
-use std::borrow::Cow;
 use std::time::Duration;
 
 use crate::calendar::Timestamp;
 use crate::memory::{Damage, Exit, Handout, Outcome, Task, Unfinished};
-
-/// `text`, or its first `most` characters and an ellipsis.
-pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
-    }
-}
 
 /// `1 row` or `2 rows`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -95,10 +86,5 @@ mod tests {
         let worded =
             [59, 60, 3599, 3600, 7500].map(|seconds| duration(Duration::from_secs(seconds)));
         assert_eq!(worded, ["59 s", "1 min", "59 min", "1 h 00 min", "2 h 05 min"]);
-    }
-
-    #[test]
-    fn text_is_shortened_between_characters() {
-        assert_eq!([shorten("棚卸し", 2), shorten("棚卸し", 3)], ["棚卸…", "棚卸し"]);
     }
 }

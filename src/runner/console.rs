@@ -8,7 +8,7 @@ use anstyle::Style;
 use console::Term;
 
 use crate::calendar::Timestamp;
-use crate::report::escape::cell;
+use crate::escape::cell;
 use crate::report::progress::Event;
 use crate::report::words::duration;
 

@@ -1,11 +1,12 @@
 //! The part of a brief that needs no fix, but must be read.
 
+use crate::escape::shorten;
 use crate::forecast::to_read::{NewRow, Notice, ToRead};
 use crate::memory::record::CloseReason;
 use crate::queue::{State, Warning, WarningKind};
 use crate::report::Report;
 use crate::report::layout::{Lines, PLAIN, Section, clip, wrap};
-use crate::report::words::{count, duration, shorten, when};
+use crate::report::words::{count, duration, when};
 
 /// Whether `warning` is worth a mail by itself, and so is part of the brief.
 pub fn is_to_read(warning: &Warning, has_state: bool) -> bool {

@@ -47,3 +47,21 @@ pub fn github_message(text: &str) -> String {
 pub fn github_property(text: &str) -> String {
     github_message(text).replace(':', "%3A").replace(',', "%2C")
 }
+
+/// `text`, or its first `most` characters and an ellipsis.
+pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]).into(),
+        None => text.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::shorten;
+
+    #[test]
+    fn text_is_shortened_between_characters() {
+        assert_eq!([shorten("棚卸し", 2), shorten("棚卸し", 3)], ["棚卸…", "棚卸し"]);
+    }
+}
