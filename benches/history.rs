@@ -7,9 +7,8 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use fastrand::Rng;
-use refill_loop::{
-    Answer, Call, Limits, Memory, Queue, Text, Timestamp, Unit, Work, answer_from_memory,
-};
+use refill_loop::internals::{Call, Limits, Memory, Timestamp, choose, end_unit};
+use refill_loop::{Answer, Queue, Text, Unit};
 
 use crate::shapes::Shape;
 use crate::timing::{Job, peak_kib, report};
@@ -24,16 +23,19 @@ fn long_journal(folder: &Path) -> (PathBuf, PathBuf, Timestamp) {
     let mut rows: Vec<String> = Vec::new();
     let (mut memory, mut journal) = (Memory::default(), Vec::new());
     let mut now: Timestamp = "2024-01-01T00:00:00Z".parse().unwrap();
-    let limits = Limits { max_units: u32::MAX, ..Limits::DEFAULT };
+    let limits = Limits { max_units: u32::MAX, ..Limits::default() };
     for number in 0..100_000 {
         let markdown = rows.concat();
         let text = Text::decode(markdown.as_bytes()).unwrap();
         now = now.plus(Duration::from_secs(600));
         let mut seen = Queue::read(&text, now.day()).unwrap();
-        let reply = answer_from_memory(&mut memory, &mut seen, &Call { limits, ..Call::at(now) });
-        serde_json::to_writer(&mut journal, &reply.record).unwrap();
+        let call = Call { limits, now, ..Call::default() };
+        let mut step = end_unit(&mut memory, &mut seen, &call);
+        let answer = choose(&memory, &mut seen, &step.seen, &call);
+        step.start(&mut memory, &seen, &call, &answer);
+        serde_json::to_writer(&mut journal, &step.record).unwrap();
         journal.push(b'\n');
-        if let Answer::Unit(Unit { work: Work::Row(index), .. }) = reply.answer {
+        if let Answer::Unit(Unit { row: Some(index), .. }) = answer {
             let line = seen.rows()[index].line as usize - 1;
             rows[line] = rows[line].replacen("[ ]", "[x]", 1);
         } else {

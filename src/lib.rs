@@ -3,12 +3,11 @@
 //! This is the library under the programs `queue-forecast` and `refill-loop`. Data flows one way:
 //!
 //! ```text
-//! bytes -> Text -> Queue -> each row's state on a day -> forecast | answer -> words
-//!                                       ^ Memory, from the journal's records
+//! bytes -> Text -> Queue -> each row's state on a day -> forecast | answer
 //! ```
 //!
-//! All but [`cli`], [`Journal`] and [`Timestamp::now`] is pure: text, a day and remembered facts go
-//! in, and values come out.
+//! It is pure: text and a day go in, and values come out. What the loop remembers is reached through
+//! the programs.
 //!
 //! ```
 //! use refill_loop::{Answer, Code, Outlook, Queue, Text, Unit, Work, answer, forecast};
@@ -23,27 +22,17 @@
 //! assert!(matches!(answer(&queue, 0, 3), Answer::Unit(Unit { work: Work::Refill, .. })));
 //! # anyhow::Ok(())
 //! ```
-//!
-//! With a [`Memory`], each call also ends the caller's last unit:
-//!
-//! ```
-//! use refill_loop::{Answer, Call, Exit, Memory, Queue, Text, Unit, Work, answer_from_memory};
-//!
-//! let text = Text::decode(b"- [ ] count the shelf")?;
-//! let (mut memory, call) = (Memory::default(), Call::at("2026-09-15T09:00:00Z".parse()?));
-//! answer_from_memory(&mut memory, &mut Queue::read(&text, call.now.day())?, &call);
-//!
-//! let call = Call { exit: Exit { status: 1, ..Exit::default() }, ..call };
-//! let reply = answer_from_memory(&mut memory, &mut Queue::read(&text, call.now.day())?, &call);
-//! assert!(matches!(reply.answer, Answer::Unit(Unit { work: Work::Probe, .. })));
-//! # anyhow::Ok(())
-//! ```
+
+#![cfg_attr(feature = "internals", allow(missing_docs))]
 
 mod calendar;
+mod caller;
+#[doc(hidden)]
 pub mod cli;
 mod dispatch;
 mod escape;
 mod evidence;
+mod exit;
 mod forecast;
 mod input;
 mod memory;
@@ -56,22 +45,23 @@ mod source;
 mod state;
 mod work_tree;
 
-pub use calendar::{Day, Timestamp};
-pub use dispatch::{
-    Alert, Answer, Attempt, Call, Limits, Repair, Reply, Stop, Unit, Wait, Work, answer,
-    answer_from_memory,
-};
-pub use forecast::{
-    Code, Finding, Fix, GeneratorProblem, Health, History, LastWords, Morning, Outlook, Problem,
-    Trouble, forecast,
-};
-pub use memory::{
-    Check, Damage, Ending, Exit, Memory, Outcome, Record, Retry, RowId, Unfinished, Worker,
-};
-pub use queue::{
-    BadMarker, Blocker, BlockerKind, Conflict, Counts, InsertionPoint, Kind, Language, Queue, Row,
-    State, Warning, WarningKind,
-};
-pub use report::{AnswerText, Prompt, Wording};
+pub use calendar::Day;
+pub use dispatch::{Answer, Unit, answer};
+pub use forecast::{Code, Finding, Fix, Morning, Outlook, forecast};
+pub use memory::{Repair, Stop, Wait, Work};
+pub use queue::{Blocker, BlockerKind, Counts, Kind, Queue, Row, State, Warning};
 pub use source::Text;
-pub use state::journal::{Journal, Loaded};
+
+/// No part of the API, and absent unless the feature of that name is on.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::calendar::Timestamp;
+    pub use crate::dispatch::{Call, Limits, choose, end_unit};
+    pub use crate::exit::Exit;
+    pub use crate::forecast::Health;
+    pub use crate::forecast::to_read::ToRead;
+    pub use crate::memory::{Check, Memory, Record, Worker};
+    pub use crate::report::{AnswerText, Wording};
+    pub use crate::state::journal::{Journal, Loaded};
+}

@@ -1,10 +1,11 @@
-//! Days, timestamps and the clock. This file is the only user of chrono.
+//! Days and timestamps. This file is the only user of chrono.
 
+pub(crate) mod clock;
 pub(crate) mod spelling;
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use chrono::{
@@ -13,8 +14,8 @@ use chrono::{
 };
 use serde::{Deserialize, Serialize};
 
-/// Pins the clock, for tests and demonstrations.
-const NOW_VARIABLE: &str = "REFILL_LOOP_NOW";
+pub(crate) const HOUR: Duration = Duration::from_secs(60 * 60);
+pub(crate) const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// Before this, the coming morning is still today's.
 const MORNING: NaiveTime = NaiveTime::from_hms_opt(5, 0, 0).expect("a time of day");
 /// From this on, it is "tonight".
@@ -74,7 +75,7 @@ impl fmt::Display for Day {
 }
 
 /// An instant, with the offset from UTC of the place where it was seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Timestamp(DateTime<FixedOffset>);
 
 impl Timestamp {
@@ -83,16 +84,17 @@ impl Timestamp {
         Self(time.trunc_subsecs(3))
     }
 
-    /// The clock, in local time, to the millisecond that the journal keeps.
-    ///
-    /// # Errors
-    /// If `REFILL_LOOP_NOW`, which pins the clock, is no time.
-    pub fn now() -> Result<Self> {
-        let now = match std::env::var(NOW_VARIABLE) {
-            Ok(pinned) => pinned.parse::<Self>().context(NOW_VARIABLE)?.0.timestamp_millis(),
-            Err(_) => chrono::Utc::now().timestamp_millis(),
-        };
-        Self::from_unix_millis(now).context("the clock is out of range")
+    fn real_millis() -> i64 {
+        chrono::Utc::now().timestamp_millis()
+    }
+
+    pub(crate) fn from_system(time: SystemTime) -> Option<Self> {
+        Self::from_unix_millis(time.duration_since(UNIX_EPOCH).ok()?.as_millis().try_into().ok()?)
+    }
+
+    /// Whether this is in the 24 hours up to `now`.
+    pub(crate) fn is_in_day_before(self, now: Self) -> bool {
+        self <= now && now <= self.plus(DAY)
     }
 
     /// In local time. Years past 9999 are nobody's real time, and are refused.
@@ -150,6 +152,12 @@ impl Timestamp {
         let span = span.min(Duration::from_secs(3660 * 86_400));
         let later = self.0.checked_add_signed(TimeDelta::milliseconds(span.as_millis() as i64));
         later.map_or(self, Self)
+    }
+}
+
+impl From<Timestamp> for SystemTime {
+    fn from(time: Timestamp) -> Self {
+        time.0.into()
     }
 }
 

@@ -8,7 +8,7 @@ use super::output::{self, ClosedPipe};
 
 /// Every way that either program ends.
 #[derive(Clone, Copy)]
-pub enum Exit {
+pub enum Conclusion {
     /// A clean forecast, or a unit.
     Fine,
     /// The forecast found something.
@@ -24,7 +24,7 @@ pub enum Exit {
     Terminated,
 }
 
-impl Exit {
+impl Conclusion {
     fn code(self) -> u8 {
         match self {
             Self::Fine => 0,
@@ -40,8 +40,8 @@ impl Exit {
 
 /// Parses the flags and runs `program`. Whatever goes wrong, a panic too, ends in `failure`.
 pub fn run<Flags: clap::Parser>(
-    failure: Exit,
-    program: impl FnOnce(Flags) -> Result<Exit>,
+    failure: Conclusion,
+    program: impl FnOnce(Flags) -> Result<Conclusion>,
 ) -> ExitCode {
     std::panic::set_hook(Box::new(move |panic| {
         output::complain("internal error", [panic]);
@@ -57,7 +57,7 @@ pub fn run<Flags: clap::Parser>(
         }
         Err(usage) => {
             let _ = usage.print();
-            if usage.use_stderr() { failure } else { Exit::Fine }
+            if usage.use_stderr() { failure } else { Conclusion::Fine }
         }
     };
     exit.code().into()

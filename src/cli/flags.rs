@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, ValueHint};
 use clap_complete::Shell;
 
-use super::exit::Exit;
+use super::exit::Conclusion;
 use super::output;
 use crate::input::Input;
 
@@ -42,8 +42,8 @@ impl Common {
     /// Runs `program` on the queue, or prints what was asked for in its place.
     pub fn with_queue<Flags: CommandFactory>(
         &self,
-        program: impl FnOnce(Input) -> Result<Exit>,
-    ) -> Result<Exit> {
+        program: impl FnOnce(Input) -> Result<Conclusion>,
+    ) -> Result<Conclusion> {
         if let Some(path) = &self.queue {
             return program(Input::new(path));
         }
@@ -57,6 +57,6 @@ impl Common {
             None => clap_mangen::Man::new(command).render(&mut page)?,
         }
         output::print(|out| std::io::Write::write_all(out, &page))?;
-        Ok(Exit::Fine)
+        Ok(Conclusion::Fine)
     }
 }

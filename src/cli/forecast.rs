@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::exit::{self, Exit};
+use super::exit::{self, Conclusion};
 use super::forecast_flags::{Flags, Format};
-use super::{history, output};
+use super::output;
+use super::subject::Subject;
 use crate::calendar::Timestamp;
-use crate::evidence::{audit::audit, is_tracked, replay::replay};
-use crate::forecast::forecast;
+use crate::evidence::{audit::audit, replay::replay};
 use crate::input::Input;
 use crate::process::notify;
 use crate::queue::Queue;
@@ -22,7 +22,7 @@ const WARNINGS_IN_BRIEF: usize = 3;
 
 /// The whole of `queue-forecast`.
 pub fn main() -> ExitCode {
-    exit::run(Exit::CouldNotRun, |flags: Flags| {
+    exit::run(Conclusion::CouldNotRun, |flags: Flags| {
         flags.common.with_queue::<Flags>(|input| match flags {
             Flags { replay: true, .. } => run_replay(&flags, &input),
             Flags { audit: true, .. } => run_audit(&flags, &input),
@@ -32,7 +32,7 @@ pub fn main() -> ExitCode {
 }
 
 /// A forecast that can't run is news too, and may have no other way to reach its reader.
-fn run_and_notify(flags: &Flags, input: &Input) -> Result<Exit> {
+fn run_and_notify(flags: &Flags, input: &Input) -> Result<Conclusion> {
     let mut message = None;
     let exit = run(flags, input, &mut message);
     let failure = exit.as_ref().err().map(|error| {
@@ -57,46 +57,38 @@ fn state_folder(flags: &Flags, input: &Input) -> Result<Option<Folder>> {
 }
 
 /// `message` is set to what `--notify` should send.
-fn run(flags: &Flags, input: &Input, message: &mut Option<String>) -> Result<Exit> {
-    let bytes = input.read()?;
-    let text = input.decode(&bytes)?;
-    let now = Timestamp::now()?;
-    let mut queue = input.named(Queue::read(&text, flags.date.unwrap_or(now.coming_morning())))?;
-    let state = state_folder(flags, input)?
-        .map(|it| history::health(&it, &mut queue, now, flags.max_silence));
-    let (mut health, skipped) = state.transpose()?.unzip();
-    if let Some(health) = &mut health
-        && !health.to_read.uncommitted.is_empty()
-        && !is_tracked(&input.path)
-    {
-        health.to_read.uncommitted.clear();
-    }
-
-    let mornings = forecast(&queue, &flags.outlook(), health.as_ref());
-    let report = &Report {
-        file: &input.name,
-        queue: &queue,
-        mornings: &mornings,
-        health: health.as_ref(),
+fn run(flags: &Flags, input: &Input, message: &mut Option<String>) -> Result<Conclusion> {
+    let (now, folder) = (Timestamp::now()?, state_folder(flags, input)?);
+    let day = flags.date.unwrap_or(now.coming_morning());
+    let subject = Subject {
+        input,
+        folder,
         now,
+        day,
+        outlook: flags.outlook(),
+        max_silence: flags.max_silence,
     };
-    let is_clean = mornings.iter().all(|morning| morning.findings.is_empty());
+    subject.report(|report| judge(flags, report, message))
+}
+
+fn judge(flags: &Flags, report: &Report, message: &mut Option<String>) -> Result<Conclusion> {
+    let is_clean = report.mornings.iter().all(|morning| morning.findings.is_empty());
     let is_worth_sending = !is_clean || brief::has_something_to_read(report);
     if is_worth_sending && flags.notify.is_some() {
         *message = Some(Brief::new(report, brief::MOST_LINES).to_plain_text());
     }
     if !flags.quiet || !is_clean || (is_worth_sending && flags.format() == Format::Brief) {
-        print(flags.format(), report, skipped.unwrap_or(0))?;
+        print(flags.format(), report)?;
     }
-    Ok(if is_clean { Exit::Fine } else { Exit::Findings })
+    Ok(if is_clean { Conclusion::Fine } else { Conclusion::Findings })
 }
 
-fn print(format: Format, report: &Report, skipped: usize) -> Result<()> {
+fn print(format: Format, report: &Report) -> Result<()> {
     let is_in_brief = |warning: &_| {
         format == Format::Brief && brief::is_to_read(warning, report.health.is_some())
     };
-    let others = report.queue.warnings().iter().filter(|warning| !is_in_brief(warning));
-    let mut warnings = report::warnings(report.file, others, skipped);
+    let others = report.warnings.iter().filter(|warning| !is_in_brief(warning));
+    let mut warnings = report::warnings(report.file, others, report.skipped);
     if format == Format::Brief && warnings.len() > WARNINGS_IN_BRIEF {
         let cut = warnings.drain(WARNINGS_IN_BRIEF - 1..).count();
         warnings.push(format!("{cut} more; --format rows shows them all"));
@@ -114,7 +106,7 @@ fn print(format: Format, report: &Report, skipped: usize) -> Result<()> {
     Ok(())
 }
 
-fn run_replay(flags: &Flags, input: &Input) -> Result<Exit> {
+fn run_replay(flags: &Flags, input: &Input) -> Result<Conclusion> {
     let as_json = is_json(flags)?;
     ensure!(
         !input.is_stdin(),
@@ -129,10 +121,10 @@ fn run_replay(flags: &Flags, input: &Input) -> Result<Exit> {
         }
     })?;
     output::complain("warning", replay.notes.iter().map(|note| format!("{}: {note}", input.name)));
-    Ok(Exit::Fine)
+    Ok(Conclusion::Fine)
 }
 
-fn run_audit(flags: &Flags, input: &Input) -> Result<Exit> {
+fn run_audit(flags: &Flags, input: &Input) -> Result<Conclusion> {
     let as_json = is_json(flags)?;
     let bytes = input.read()?;
     let text = input.decode(&bytes)?;
@@ -144,7 +136,7 @@ fn run_audit(flags: &Flags, input: &Input) -> Result<Exit> {
     output::print(|out| {
         if as_json { report::audit::json(out, &audit) } else { report::audit::text(out, &audit) }
     })?;
-    Ok(Exit::Fine)
+    Ok(Conclusion::Fine)
 }
 
 fn is_json(flags: &Flags) -> Result<bool> {

@@ -4,12 +4,12 @@ mod exit;
 mod flags;
 mod forecast;
 mod forecast_flags;
-mod history;
 mod hook;
-pub(crate) mod output;
+mod output;
 mod refill;
 mod refill_flags;
 mod samples;
+mod subject;
 
 pub use forecast::main as queue_forecast;
 pub use refill::main as refill_loop;

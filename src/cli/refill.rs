@@ -6,42 +6,49 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 
-use super::exit::{self, Exit};
+use super::exit::{self, Conclusion};
 use super::refill_flags::{Flags, Format};
-use super::{history, hook, output};
+use super::subject::Subject;
+use super::{hook, output};
 use crate::calendar::Timestamp;
+use crate::caller::Caller;
 use crate::dispatch::{self, Answer, Call};
-use crate::forecast::{Code, Outlook, forecast};
+use crate::exit::Exit;
+use crate::forecast::{Code, Outlook};
 use crate::input::Input;
-use crate::memory::{self, Worker};
+use crate::memory::Worker;
 use crate::queue::Queue;
-use crate::report::{self, AnswerText, Report, Wording};
-use crate::runner::{self, Settings, agent::Agent, signals::Ending};
-use crate::state::caller::Caller;
+use crate::report::{self, AnswerText, Wording};
+use crate::runner::{self, Settings, agent::Agent, signals::Shutdown};
 use crate::state::folder::Folder;
 
 /// The whole of `refill-loop`.
 pub fn main() -> ExitCode {
-    let failure = if Flags::ask_for_hook() { Exit::HookFailed } else { Exit::CouldNotRun };
+    let failure =
+        if Flags::ask_for_hook() { Conclusion::HookFailed } else { Conclusion::CouldNotRun };
     exit::run(failure, |flags: Flags| match flags.print {
         Some(sample) => {
             let text = sample.filled(flags.common.queue.as_deref(), flags.state.as_deref())?;
-            output::print(|out| out.write_all(text.as_bytes())).map(|()| Exit::Fine)
+            output::print(|out| out.write_all(text.as_bytes())).map(|()| Conclusion::Fine)
         }
         None => flags.common.with_queue::<Flags>(|input| run(&flags, input)),
     })
 }
 
-fn run(flags: &Flags, input: Input) -> Result<Exit> {
+fn run(flags: &Flags, input: Input) -> Result<Conclusion> {
     if flags.status {
         return status(flags, &input);
     }
     // A hook's standard input is the host's, and the runner reads its queue again and again.
     if flags.format() == Format::Hook || flags.run.is_some() {
-        ensure!(input.path.is_file() && !input.is_stdin(), "{}: no such file", input.name);
+        ensure!(
+            (input.path.is_file() && !input.is_stdin()) || input.is_missing(),
+            "{}: no such file",
+            input.name
+        );
     }
     if flags.format() == Format::Hook && hook::has_background_tasks() {
-        return Ok(Exit::Fine);
+        return Ok(Conclusion::Fine);
     }
     let refill_order = flags.refill_text.as_deref().map(read_refill_order).transpose()?;
     if flags.state.is_none() && flags.run.is_none() && flags.last_exit.is_none() && !flags.resume {
@@ -50,10 +57,11 @@ fn run(flags: &Flags, input: Input) -> Result<Exit> {
 
     let call = Call {
         worker: Worker(flags.worker.clone()),
-        exit: memory::Exit { status: flags.last_exit.unwrap_or(0), ..memory::Exit::default() },
+        exit: Exit::from_status(flags.last_exit.unwrap_or(0)),
         same_row: flags.same_row,
         limits: flags.limits(),
-        ..Call::at(Timestamp::now()?)
+        now: Timestamp::now()?,
+        ..Call::default()
     };
     let folder = Folder::new(flags.state.as_deref(), &input)?;
     let mut caller = Caller::new(input, folder, flags.today, refill_order);
@@ -67,13 +75,17 @@ fn run(flags: &Flags, input: Input) -> Result<Exit> {
                 "Nothing to resume: this state folder has no call. If the loop has --state, give the same here."
             }
         };
-        return output::print(|out| writeln!(out, "{line}")).map(|()| Exit::Fine);
+        return output::print(|out| writeln!(out, "{line}")).map(|()| Conclusion::Fine);
     }
-    let response = caller.next(&call, flags.peek)?;
-    deliver(flags.format(), &response.answer, &response.text, &response.warnings)
+    let (answer, text, news) = caller.next(&call, flags.peek)?;
+    deliver(flags.format(), &answer, &text, &news.warnings)
 }
 
-fn answer_from_file(flags: &Flags, input: &Input, refill_order: Option<&str>) -> Result<Exit> {
+fn answer_from_file(
+    flags: &Flags,
+    input: &Input,
+    refill_order: Option<&str>,
+) -> Result<Conclusion> {
     let bytes = input.read()?;
     let text = input.decode(&bytes)?;
     let today = flags.today.map_or_else(|| Timestamp::now().map(Timestamp::day), Ok)?;
@@ -89,7 +101,7 @@ fn deliver(
     answer: &Answer,
     text: &AnswerText,
     warnings: &[String],
-) -> Result<Exit> {
+) -> Result<Conclusion> {
     output::deliver(|out| match format {
         Format::Text => text.write_text(out),
         Format::Json => text.write_json(out),
@@ -98,17 +110,17 @@ fn deliver(
     })?;
     output::complain("warning", warnings);
     Ok(match answer {
-        Answer::Unit(_) => Exit::Fine,
+        Answer::Unit(_) => Conclusion::Fine,
         _ if format == Format::Hook => {
             output::complain(text.action, [&text.why]);
-            Exit::Fine
+            Conclusion::Fine
         }
-        Answer::Stop(_) => Exit::Stop,
-        Answer::Wait(_) => Exit::Wait,
+        Answer::Stop(_) => Conclusion::Stop,
+        Answer::Wait(_) => Conclusion::Wait,
     })
 }
 
-fn run_agent(flags: &Flags, words: &[String], caller: Caller, call: Call) -> Result<Exit> {
+fn run_agent(flags: &Flags, words: &[String], caller: Caller, call: Call) -> Result<Conclusion> {
     ensure!(!flags.timeout.0.is_zero(), "--timeout must be more than 0");
     let agent = Agent::new(words, &flags.model)?;
     let unfilled = agent.unfilled_argument().map(|word| {
@@ -119,37 +131,31 @@ fn run_agent(flags: &Flags, words: &[String], caller: Caller, call: Call) -> Res
     let settings =
         Settings { agent, timeout: flags.timeout.0, check, notify, until_stop: flags.until_stop };
     Ok(match runner::run(settings, caller, call)? {
-        None => Exit::Stop,
-        Some(Ending::AfterUnit) => Exit::Fine,
-        Some(Ending::Interrupted) => Exit::Interrupted,
-        Some(Ending::Terminated) => Exit::Terminated,
+        None => Conclusion::Stop,
+        Some(Shutdown::AfterUnit) => Conclusion::Fine,
+        Some(Shutdown::Interrupted) => Conclusion::Interrupted,
+        Some(Shutdown::Terminated) => Conclusion::Terminated,
     })
 }
 
-fn status(flags: &Flags, input: &Input) -> Result<Exit> {
-    let bytes = input.read()?;
-    let text = input.decode(&bytes)?;
-    let now = Timestamp::now()?;
-    let mut queue = input.named(Queue::read(&text, flags.today.unwrap_or(now.day())))?;
-    let folder = Folder::new(flags.state.as_deref(), input)?;
-    let (health, skipped) = history::health(&folder, &mut queue, now, u32::MAX)?;
+fn status(flags: &Flags, input: &Input) -> Result<Conclusion> {
+    let (now, folder) = (Timestamp::now()?, Some(Folder::new(flags.state.as_deref(), input)?));
     // A lack of rows is the night's business. While it lasts, the loop's own answer shows it.
     let outlook = Outlook { ignore: vec![Code::F1, Code::F2], ..Outlook::default() };
-    let mornings = forecast(&queue, &outlook, Some(&health));
-    let report = Report {
-        file: &input.name,
-        queue: &queue,
-        mornings: &mornings,
-        health: Some(&health),
-        now,
-    };
-    match flags.format() {
-        Format::Text => output::print_styled(|out| report::status::text(out, &report, &health))?,
-        Format::Json => output::print(|out| report::status::json(out, &report, &health))?,
-        _ => bail!("--status prints text or json, and no other --format"),
-    }
-    output::complain("warning", report::warnings(&input.name, queue.warnings(), skipped));
-    Ok(Exit::Fine)
+    let day = flags.today.unwrap_or(now.day());
+    Subject { input, folder, now, day, outlook, max_silence: u32::MAX }.report(|report| {
+        match (flags.format(), report.health) {
+            (Format::Text, Some(health)) => {
+                output::print_styled(|out| report::status::text(out, report, health))?
+            }
+            (Format::Json, Some(health)) => {
+                output::print(|out| report::status::json(out, report, health))?
+            }
+            _ => bail!("--status prints text or json, and no other --format"),
+        }
+        output::complain("warning", report::warnings(report.file, report.warnings, report.skipped));
+        Ok(Conclusion::Fine)
+    })
 }
 
 fn read_refill_order(path: &Path) -> Result<String> {

@@ -45,7 +45,7 @@ pub struct Flags {
     pub same_row: u32,
 
     /// Stop after this many refills or repairs; 0 never refills
-    #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.same_row_limit)]
+    #[arg(long, value_name = "N", default_value_t = Limits::default().same_row_limit)]
     same_row_limit: u32,
 
     /// Your own refill order, in place of the built-in one
@@ -103,22 +103,22 @@ pub struct Flags {
 
     /// A row is stuck, and passed over, after this many tries
     #[arg(long, value_name = "N", requires = "memory", help_heading = MEMORY)]
-    #[arg(default_value_t = Limits::DEFAULT.max_tries, value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_t = Limits::default().max_tries, value_parser = value_parser!(u32).range(1..))]
     max_tries: u32,
 
     /// Stop a worker after this many units without a finished row
     #[arg(long, value_name = "N", requires = "memory", help_heading = MEMORY)]
-    #[arg(default_value_t = Limits::DEFAULT.max_idle, value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_t = Limits::default().max_idle, value_parser = value_parser!(u32).range(1..))]
     max_idle: u32,
 
-    /// A stop lets one unit through after this long, then twice as long, and so on
+    /// A stop lets one unit through after this long, then twice and four times as long
     #[arg(long, value_name = "MINUTES", requires = "memory", help_heading = MEMORY)]
-    #[arg(default_value_t = Minutes(Limits::DEFAULT.pause))]
+    #[arg(default_value_t = Minutes(Limits::default().pause))]
     pause: Minutes,
 
-    /// Stop a worker for the day after this many units
+    /// Stop a worker that has had this many units in 24 hours
     #[arg(long, value_name = "N", requires = "memory", help_heading = MEMORY)]
-    #[arg(default_value_t = Limits::DEFAULT.max_units, value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_t = Limits::default().max_units, value_parser = value_parser!(u32).range(1..))]
     max_units: u32,
 
     /// This caller's name, where several share the queue
@@ -128,7 +128,7 @@ pub struct Flags {
 
     /// A worker holds its unit this long at most
     #[arg(long, value_name = "MINUTES", requires = "memory", help_heading = MEMORY)]
-    #[arg(default_value_t = Minutes(Limits::DEFAULT.lease))]
+    #[arg(default_value_t = Minutes(Limits::default().lease))]
     lease: Minutes,
 
     /// Answer without recording anything

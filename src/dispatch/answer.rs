@@ -1,10 +1,9 @@
 //! What the loop is told. `report/` puts it into words.
 
-use serde::{Deserialize, Serialize};
-
 use crate::calendar::Timestamp;
-use crate::memory::{Check, Damage, Retry, Unfinished, Worker};
-use crate::queue::{Conflict, Kind};
+use crate::exit::Exit;
+use crate::memory::{Check, Retry, Stop, Wait, Work};
+use crate::queue::{Kind, Queue};
 
 /// The answer to one call.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,128 +19,46 @@ pub enum Answer {
 /// One unit of work for an agent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unit {
-    /// What it is.
+    /// What it is for.
     pub work: Work,
+    /// The index of its row in [`Queue::rows`], if it has one.
+    pub row: Option<usize>,
     /// Which model it is for.
     pub kind: Kind,
-    /// For a row that has been tried before.
-    pub attempt: Option<Attempt>,
-    /// How this worker's last unit ended, if it came to nothing.
-    pub after: Option<Unfinished>,
+    pub(crate) context: Context,
 }
 
-/// The kinds of unit. An index is into [`Queue::rows`](crate::Queue::rows).
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Work {
-    /// Do this row.
-    Row(usize),
-    /// Write new rows, as this row of the queue says.
-    Generator(usize),
-    /// Write new rows.
-    Refill,
-    /// Fix something before any row goes out.
-    Repair(Repair),
-    /// Say one word, to show whether the agent works at all.
-    Probe,
-}
-
-/// What a repair is to fix.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Repair {
-    /// A merge conflict in the queue.
-    Conflict(Conflict),
-    /// These rows went without a tick.
-    Wipe(Vec<String>),
-    /// The check fails.
-    Check(Check),
-}
-
-/// Which try of its row a unit is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Attempt {
-    /// From 2.
-    pub number: u32,
-    /// After so many the row is stuck.
+/// What the loop remembers that a unit should be told.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Context {
+    /// The tries that its row has had, and after how many it is stuck.
+    pub tries: u32,
     pub max_tries: u32,
-    /// Why it goes out though it is stuck.
     pub retry: Option<Retry>,
+    /// How this worker's last unit ended, if it came to nothing.
+    pub after: Option<Exit>,
+    /// The rows that a wipe took.
+    pub lost: Vec<String>,
+    pub check: Option<Check>,
 }
 
-/// Why the loop stands stopped. `until` is when one more unit gets through, if one ever does.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "brake", rename_all = "kebab-case")]
-#[expect(missing_docs, reason = "each variant describes its fields")]
-pub enum Stop {
-    /// `count` refills, or repairs of `damage`, were followed by no finished row.
-    SameRowLimit {
-        #[serde(default)]
-        count: u32,
-        damage: Option<Damage>,
-        until: Option<Timestamp>,
-    },
-    /// `count` units to this worker finished no row.
-    MaxIdle {
-        #[serde(default)]
-        count: u32,
-        until: Option<Timestamp>,
-    },
-    /// This worker has had `count` units today.
-    MaxUnits {
-        #[serde(default)]
-        count: u32,
-    },
-    /// A refill found nothing to add, and the row on `line` waits for a person.
-    Rest { line: u32 },
-}
-
-/// A [`Stop`] without its details.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Brake {
-    SameRowLimit,
-    MaxIdle,
-    MaxUnits,
-    Rest,
-}
-
-/// Why the loop has to wait, and `until` when at the latest.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "for", rename_all = "snake_case")]
-#[expect(missing_docs, reason = "each variant describes its fields")]
-pub enum Wait {
-    /// An `other` worker has a unit out.
-    Worker { other: Worker, until: Timestamp },
-    /// The agent has failed every probe `since` a unit failed.
-    AgentDown { since: Timestamp, until: Timestamp },
+impl Unit {
+    pub(super) fn new(work: Work, row: Option<usize>, queue: &Queue) -> Self {
+        let kind = row.map_or(Kind::Upstream, |index| queue.rows()[index].kind);
+        Self { work, row, kind, context: Context::default() }
+    }
 }
 
 impl Answer {
     /// When a stop or a wait may end by itself, other than on the next day.
-    pub fn until(&self) -> Option<Timestamp> {
+    pub(crate) fn until(&self) -> Option<Timestamp> {
+        use Stop::{MaxIdle, MaxUnits, SameRowLimit};
         match *self {
-            Self::Stop(Stop::SameRowLimit { until, .. } | Stop::MaxIdle { until, .. }) => until,
+            Self::Stop(
+                SameRowLimit { until, .. } | MaxIdle { until, .. } | MaxUnits { until, .. },
+            ) => until,
             Self::Wait(Wait::Worker { until, .. } | Wait::AgentDown { until, .. }) => Some(until),
             _ => None,
-        }
-    }
-}
-
-impl Repair {
-    pub(crate) fn damage(&self) -> Damage {
-        match self {
-            Self::Conflict(_) => Damage::Conflict,
-            Self::Wipe(_) => Damage::Wipe,
-            Self::Check(_) => Damage::Check,
-        }
-    }
-}
-
-impl Stop {
-    pub(crate) fn brake(&self) -> Brake {
-        match self {
-            Self::SameRowLimit { .. } => Brake::SameRowLimit,
-            Self::MaxIdle { .. } => Brake::MaxIdle,
-            Self::MaxUnits { .. } => Brake::MaxUnits,
-            Self::Rest { .. } => Brake::Rest,
         }
     }
 }

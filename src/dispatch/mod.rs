@@ -1,127 +1,140 @@
-//! Chooses the answer to one call of the loop. Facts go in, and an answer and a record come out.
+//! One call of the loop, in three steps: [`end_unit`], [`choose`], and [`Step::start`]. Facts go
+//! in, and an answer and a record come out.
 
 mod alert;
 mod answer;
-mod brakes;
 mod call;
 mod choose;
+mod limits;
+mod observe;
+mod outcome;
+pub mod progress;
+mod tries;
 
-pub use alert::Alert;
-pub(crate) use answer::Brake;
-pub use answer::{Answer, Attempt, Repair, Stop, Unit, Wait, Work};
-pub use call::{Call, Limits};
+pub use alert::{Alert, LONG_OUTAGE};
+pub use answer::{Answer, Context, Unit};
+pub use call::Call;
+pub use choose::{answer, choose};
+pub use limits::Limits;
+pub use observe::Observation;
+pub use tries::Tries;
 
-use crate::memory::record::{RecordedAnswer, VERSION};
-use crate::memory::{Ending, Memory, Observation, Record, RowId, Task};
+use crate::calendar::Day;
+use crate::exit::Exit;
+use crate::memory::*;
 use crate::queue::Queue;
+use outcome::{by_exit, by_result};
 
 /// A record keeps this many characters of the row that it hands out.
 const RECORDED_CHARS: usize = 1000;
 
-/// All that comes of a remembered call.
+/// A call that has ended its worker's unit.
 #[derive(Debug)]
-pub struct Reply {
-    /// What to do next.
-    pub answer: Answer,
+pub struct Step {
+    /// What to append to the journal, once it has its answer.
+    pub record: Record,
+    pub seen: Observation,
     /// What a person should be told now.
     pub alerts: Vec<Alert>,
-    /// What to append to the journal. The memory already holds it.
-    pub record: Record,
+    pub has_new_outline: bool,
 }
 
-impl Reply {
-    /// How the unit that the worker had out ended.
-    pub fn ended(&self) -> Option<&Ending> {
-        self.record.ended.as_ref()
-    }
+/// All that a decision is made from.
+#[derive(Clone, Copy)]
+struct Situation<'a> {
+    memory: &'a Memory,
+    queue: &'a Queue<'a>,
+    seen: &'a Observation,
+    call: &'a Call,
 }
 
-/// The answer for a driver that has itself counted `same_row` refills, with nothing remembered.
-pub fn answer(queue: &Queue, same_row: u32, same_row_limit: u32) -> Answer {
-    let work = choose::from_queue(queue);
-    match brakes::drivers_count(&work, same_row, same_row_limit) {
-        Some(stop) => Answer::Stop(stop),
-        None => Answer::Unit(choose::unit(work, queue)),
-    }
-}
-
-/// Ends the caller's unit, and chooses its next. Stuck and claimed rows are blocked in `queue`.
-pub fn answer_from_memory(memory: &mut Memory, queue: &mut Queue, call: &Call) -> Reply {
-    let was_wiped = memory.wiped;
-    let (mut record, seen) = end_unit(memory, queue, call);
-    let unit = choose::from_memory(memory, queue, &seen, call);
-    let answer = brakes::probe(memory, call)
-        .or_else(|| brakes::hold_back(memory, (queue, &seen.ids), call, &unit.work))
-        .unwrap_or(Answer::Unit(unit));
-    record.answer = match &answer {
-        Answer::Unit(unit) => recorded(unit, queue, &seen.ids, call),
-        Answer::Stop(stop) => RecordedAnswer::Stop(stop.clone()),
-        Answer::Wait(wait) => RecordedAnswer::Wait(wait.clone()),
+/// Takes in how the queue has changed, and ends the unit that the caller has out.
+pub fn end_unit(memory: &mut Memory, queue: &mut Queue, call: &Call) -> Step {
+    let mut step = look(memory, queue, call, Some(call.exit));
+    let situation = Situation { memory, queue, seen: &step.seen, call };
+    let outcome = match memory.unit_out(&call.worker) {
+        Some(unit) => by_result(situation, unit).or(Some(by_exit(call.exit, Outcome::NoResult))),
+        None => memory.has_probe_out(&call.worker).then(|| by_exit(call.exit, Outcome::Answered)),
     };
-    let alerts = alert::alerts(memory, (queue, &seen), &record, &answer, was_wiped);
-    memory.note_answer(&record);
-    memory.note_caller(&record);
-    Reply { answer, alerts, record }
+    step.record.ended = outcome.map(|outcome| {
+        let last_line = call.last_line.clone().filter(|_| outcome.came_to_nothing());
+        Ending { outcome, exit: call.exit, last_line }
+    });
+    memory.apply_ending(&step.record);
+    step
+}
+
+/// Takes in the queue as the next call would, but ends no unit. Its stuck rows are blocked.
+pub fn look_ahead(memory: &mut Memory, queue: &mut Queue, mut call: Call) -> Step {
+    call.worker = memory.last_call().map(|(worker, _)| worker.clone()).unwrap_or_default();
+    call.limits.max_tries = memory.max_tries;
+    let step = look(memory, queue, &call, None);
+    Tries::new(memory, queue.day()).block_stuck_rows(queue, &step.seen.ids, false);
+    step
+}
+
+fn look(memory: &mut Memory, queue: &mut Queue, call: &Call, exit: Option<Exit>) -> Step {
+    let mut record = blank_record(call, queue.day(), None);
+    let mut seen = observe::Observer::new(memory, call, exit).observe(queue, &mut record);
+    let is_newly_wiped = record.file == FileState::Wiped && memory.file != record.file;
+    let alerts = Vec::from_iter(is_newly_wiped.then_some(Alert::Wiped(seen.lost.len())));
+    memory.apply_changes(&record);
+    let outline = seen.outline.take().filter(|new| *new != memory.rows.outline);
+    let has_new_outline = outline.map(|new| memory.rows.outline = new).is_some();
+    Step { record, seen, alerts, has_new_outline }
+}
+
+impl Step {
+    /// Starts the unit that was chosen, or notes the stop or the wait.
+    pub fn start(&mut self, memory: &mut Memory, queue: &Queue, call: &Call, answer: &Answer) {
+        let answer = match answer {
+            Answer::Stop(stop) => RecordedAnswer::Stop(stop.clone()),
+            Answer::Wait(wait) => RecordedAnswer::Wait(wait.clone()),
+            Answer::Unit(unit) => {
+                let row = unit.row.map(|index| &queue.rows()[index]);
+                RecordedAnswer::Unit(Handout {
+                    work: unit.work,
+                    kind: unit.kind,
+                    row: unit.row.map(|index| self.seen.ids[index]),
+                    text: row
+                        .iter()
+                        .flat_map(|row| row.text.chars())
+                        .take(RECORDED_CHARS)
+                        .collect(),
+                    line: row.map(|row| row.line),
+                    retry: unit.context.retry,
+                    is_last: matches!(unit.work, Work::Row | Work::Refill)
+                        && queue.is_last_work(unit.row),
+                    until: call.now.plus(call.limits.lease),
+                })
+            }
+        };
+        self.finish(memory, queue, Some(answer));
+    }
+
+    /// Completes the record, and adds it to the memory.
+    pub fn finish(&mut self, memory: &mut Memory, queue: &Queue, answer: Option<RecordedAnswer>) {
+        self.record.answer = answer;
+        self.alerts.extend(alert::alerts(memory, queue, &self.seen, &self.record));
+        memory.apply_answer(&self.record);
+    }
 }
 
 /// The record of a call that has seen nothing.
-pub(crate) fn blank_record(call: &Call, day: crate::Day, answer: RecordedAnswer) -> Record {
+pub fn blank_record(call: &Call, day: Day, answer: Option<RecordedAnswer>) -> Record {
     Record {
         version: VERSION,
         time: call.now,
         day,
         worker: call.worker.clone(),
-        queue: None,
-        head: None,
-        runner: false,
+        queue: call.queue_path.clone(),
+        head: call.head.clone(),
+        runner: call.is_runner,
         max_tries: call.limits.max_tries,
-        check: call.check.clone().map(|check| crate::Check { output: String::new(), ..check }),
-        wiped: false,
+        check: call.check.clone().map(|check| Check { output: String::new(), ..check }),
+        file: FileState::Sound,
         changes: None,
         ended: None,
         answer,
-    }
-}
-
-/// The first half of a call. The record's answer is still to be filled in, and noted.
-pub(crate) fn end_unit(
-    memory: &mut Memory,
-    queue: &mut Queue,
-    call: &Call,
-) -> (Record, Observation) {
-    let mut seen = memory.observe(queue, &call.worker, Some(&call.exit), call.now);
-    let mut record = blank_record(call, queue.day(), RecordedAnswer::Exit { terminated: false });
-    record.changes = seen.changes.take();
-    record.wiped = record.changes.is_none() && !seen.lost.is_empty();
-    memory.begin_call(&record);
-    record.ended = memory.unit_of(&call.worker).map(|unit| {
-        let outcome = memory.outcome(unit, &call.exit, &record, (queue, &seen));
-        let last_line = call.exit.last_line.clone().filter(|_| outcome.came_to_nothing());
-        Ending { outcome, exit: call.exit.status, last_line }
-    });
-    memory.end_unit(&record);
-    (record, seen)
-}
-
-fn recorded(unit: &Unit, queue: &Queue, ids: &[RowId], call: &Call) -> RecordedAnswer {
-    let id = |index: usize| ids.get(index).copied();
-    let (task, index) = match unit.work {
-        Work::Row(index) => {
-            let retry = unit.attempt.and_then(|attempt| attempt.retry);
-            let (above, below) = (index.checked_sub(1).and_then(id), id(index + 1));
-            (Task::Row { id: ids[index], retry, above, below }, Some(index))
-        }
-        Work::Generator(index) => (Task::Refill { generator: id(index) }, Some(index)),
-        Work::Refill => (Task::Refill { generator: None }, None),
-        Work::Repair(ref repair) => (Task::Repair(repair.damage()), None),
-        Work::Probe => (Task::Probe, None),
-    };
-    let row = index.map(|index| &queue.rows()[index]);
-    RecordedAnswer::Unit {
-        task,
-        kind: unit.kind,
-        text: row.map(|row| row.text.chars().take(RECORDED_CHARS).collect()).unwrap_or_default(),
-        line: row.map(|row| row.line),
-        until: call.now.plus(call.limits.lease),
     }
 }

@@ -8,23 +8,23 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::commits::{CallTime, Commits};
 use super::git::Repository;
 use crate::calendar::Timestamp;
-use crate::memory::record::{Changes, CloseReason, Origin, RecordedAnswer};
-use crate::memory::{Memory, RowId, Task};
+use crate::dispatch::{Call, look_ahead};
+use crate::memory::{Changes, CloseReason, Handout, Origin, RecordedAnswer, RowId, Work};
 use crate::queue::{Queue, State};
 use crate::state::folder::Folder;
-use crate::state::journal::{self, Journal};
+use crate::state::journal::{self, Journal, Loaded};
 
 #[derive(Default, Serialize)]
 pub struct Audit {
-    pub refill: Counts,
-    pub other: Counts,
+    pub refill: OriginCounts,
+    pub other: OriginCounts,
     /// Why the commits could not be read.
     #[serde(skip)]
     pub without_git: Option<String>,
 }
 
 #[derive(Default, Serialize)]
-pub struct Counts {
+pub struct OriginCounts {
     pub opened: usize,
     pub done: usize,
     pub dropped: usize,
@@ -51,29 +51,32 @@ struct RowCounter {
 /// Counts what the journal in `folder` says, and what has changed in `queue` since.
 pub fn audit(queue: &mut Queue, folder: &Folder, now: Timestamp) -> Result<Audit> {
     let mut counter = RowCounter::default();
-    let mut memory = Memory::default();
-    Journal::open(&folder.path)?.each_record(|record| {
-        memory.apply(&record);
-        let call = CallTime { time: record.time, head: record.head };
+    let (journal, mut loaded) = (Journal::open(&folder.path)?, Loaded::default());
+    journal.read_on(&mut loaded, |memory, record| {
+        memory.apply(record);
+        let call = CallTime { time: record.time, head: record.head.clone() };
         counter.enter(record.changes.as_ref(), &call);
-        if let RecordedAnswer::Unit { task: Task::Row { id, .. }, .. } = record.answer
+        if let Some(RecordedAnswer::Unit(Handout { work: Work::Row, row: Some(id), .. })) =
+            record.answer
             && let Some((_, first_try)) = counter.open.get_mut(&id)
         {
             first_try.get_or_insert(call);
         }
     })?;
+    let mut memory = loaded.memory;
+    memory.rows.outline = journal.outline();
     ensure!(
-        memory.last_caller.is_some(),
+        memory.last_call().is_some(),
         "{}: the loop has recorded no call there",
         folder.path.display()
     );
     folder.check_queue(&memory)?;
-    let seen = memory.look_ahead(queue, now);
-    counter.enter(seen.changes.as_ref(), &CallTime { time: now, head: folder.head() });
+    let step = look_ahead(&mut memory, queue, Call { now, ..Call::default() });
+    counter.enter(step.record.changes.as_ref(), &CallTime { time: now, head: folder.head() });
 
     let RowCounter { mut audit, open, worked, .. } = counter;
     open.values().for_each(|&(origin, _)| audit.of(origin).open += 1);
-    for (id, row) in seen.ids.iter().zip(queue.rows()) {
+    for (id, row) in step.seen.ids.iter().zip(queue.rows()) {
         if let Some(&(origin, _)) = open.get(id).filter(|_| row.state() == State::Stuck) {
             audit.of(origin).stuck += 1;
         }
@@ -106,7 +109,7 @@ pub fn audit(queue: &mut Queue, folder: &Folder, now: Timestamp) -> Result<Audit
 }
 
 impl Audit {
-    fn of(&mut self, origin: Origin) -> &mut Counts {
+    fn of(&mut self, origin: Origin) -> &mut OriginCounts {
         match origin {
             Origin::Refill => &mut self.refill,
             Origin::Other => &mut self.other,

@@ -10,8 +10,7 @@ use super::git::Repository;
 use super::history::History;
 use crate::calendar::{Day, Timestamp};
 use crate::forecast::{Code, Finding, Fix, Outlook, Problem, forecast_unchanged};
-use crate::memory::record::CloseReason;
-use crate::memory::{TrackedRows, compare};
+use crate::memory::{CloseReason, Comparison, KnownRows, compare};
 use crate::queue::{Queue, State};
 use crate::source::Text;
 use crate::work_tree::real_path;
@@ -82,7 +81,7 @@ pub fn replay(path: &Path, outlook: &Outlook, now: Timestamp) -> Result<Replay> 
     let versions = &history.versions;
     let end = versions[versions.len() - 1].time.day().plus(1);
     let mut closed: BTreeMap<Day, usize> = BTreeMap::new();
-    let mut rows = TrackedRows::default();
+    let mut rows = KnownRows::default();
     history.each_version(&repository, |index, bytes| {
         // This version is the evening's until the next one is, or until the history ends.
         let version = &versions[index];
@@ -133,12 +132,13 @@ fn notes(history: &History, repository: &Repository) -> Result<Vec<Note>> {
 }
 
 /// Moves `rows` on to `queue`, and gives how many of them that ticks or deletes.
-fn close(rows: &mut TrackedRows, queue: &Queue) -> usize {
+fn close(rows: &mut KnownRows, queue: &Queue) -> usize {
     if queue.conflict().is_some() {
         return 0;
     }
-    let changes = compare(rows, queue, &[]).changes;
+    let Comparison { changes, outline, .. } = compare(rows, queue, &[]);
     rows.apply(&changes);
+    rows.outline = outline;
     changes.closed.iter().filter(|closed| closed.how != CloseReason::Reworded).count()
 }
 

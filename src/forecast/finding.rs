@@ -6,7 +6,8 @@ use std::str::FromStr;
 use serde::Serialize;
 
 use crate::calendar::{Day, Timestamp};
-use crate::memory::{Unfinished, Worker};
+use crate::exit::Exit;
+use crate::memory::Worker;
 use crate::queue::{Blocker, Conflict, Counts, InsertionPoint, Language};
 
 /// The kinds of finding.
@@ -57,19 +58,20 @@ pub struct Finding {
     /// The line to look at, if one line is to blame.
     pub line: Option<u32>,
     /// What is wrong.
-    pub problem: Problem,
+    pub(crate) problem: Problem,
     /// What clears it.
     pub fix: Fix,
 }
 
 /// What is wrong.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(missing_docs, reason = "each variant describes its fields")]
 pub enum Problem {
     /// No row is actionable on `day`.
     NothingToTake { day: Day, counts: Counts },
     /// Only the generator is, and it has stopped finding work.
     OnlyGenerator { day: Day },
+    /// The last unit finished the plan, and put the file away.
+    PlanFinished,
     /// Fewer rows are actionable on `day` than `pace`.
     TooFew { day: Day, counts: Counts, pace: usize },
     /// The marked generator can't go out.
@@ -80,6 +82,8 @@ pub enum Problem {
     Conflict(Conflict),
     /// So many rows went without a tick.
     Wiped(usize),
+    /// The file is gone, and its plan was not finished.
+    FileGone,
     /// A line makes rows unreadable.
     Unreadable(Blocker),
     /// In a replay, the file was missing or was not text, for this cause.
@@ -110,8 +114,10 @@ pub enum GeneratorProblem {
 }
 
 /// What keeps one worker from working.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Trouble {
+    /// Its runner lives, but has not gone on since this time, perhaps for this error.
+    StandsStill(Timestamp, Option<String>),
     /// Its runner ended without a word, after its call at this time.
     RunnerDied(Timestamp),
     /// The unit that went out at this time is past its lease.
@@ -128,7 +134,7 @@ pub enum Trouble {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct LastWords {
     /// How it ended.
-    pub ending: Option<Unfinished>,
+    pub exit: Option<Exit>,
     /// The last line that it printed.
     pub line: Option<String>,
 }
@@ -161,6 +167,10 @@ pub enum Fix {
     Start,
     /// Start it again.
     Restart,
+    /// Clear what holds up the runner.
+    Runner,
+    /// Write the next plan where the last one was.
+    NextPlan,
     /// Get the agent working.
     Agent,
     /// Make the check pass.
@@ -170,10 +180,12 @@ pub enum Fix {
 impl Finding {
     pub(crate) fn new(line: Option<u32>, problem: Problem, fix: Fix) -> Self {
         let code = match problem {
-            Problem::NothingToTake { .. } | Problem::OnlyGenerator { .. } => Code::F1,
+            Problem::NothingToTake { .. }
+            | Problem::OnlyGenerator { .. }
+            | Problem::PlanFinished => Code::F1,
             Problem::Generator(_) | Problem::LastRowDated(_) => Code::F2,
             Problem::TooFew { .. } => Code::F3,
-            Problem::Conflict(_) | Problem::Wiped(_) => Code::F4,
+            Problem::Conflict(_) | Problem::Wiped(_) | Problem::FileGone => Code::F4,
             Problem::Unreadable(_) | Problem::NoFile(_) => Code::F4,
             Problem::Stuck(_) => Code::F5,
             Problem::NeverCalled | Problem::Silent(_) | Problem::Worker { .. } => Code::F6,

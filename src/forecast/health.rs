@@ -1,150 +1,161 @@
 //! What the state folder says of the loop: a wiped queue, F5, F6 and F7.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use super::to_read::{RowHistory, ToRead};
-use super::workers::{WorkerStatus, last_words};
+use super::workers::{Heartbeat, WorkerStatus, last_words};
 use super::{Finding, Fix, Problem, Trouble};
-use crate::calendar::{Day, Timestamp};
-use crate::dispatch::Brake;
-use crate::memory::recent::Recent;
-use crate::memory::{Memory, Outcome, Record, RowId, Worker};
+use crate::calendar::Timestamp;
+use crate::dispatch::progress::{last_progress, rest, standing_stops};
+use crate::dispatch::{Call, Observation, Tries, look_ahead};
+use crate::memory::*;
 use crate::queue::{BlockerKind, Queue, State};
 
 /// So many units with nothing to show are no longer chance.
 pub(super) const SEVERAL_UNITS: usize = 3;
 
-/// What was read from a state folder.
-#[derive(Debug)]
-pub struct History {
-    /// The whole journal, folded.
-    pub memory: Memory,
-    /// Its last records: at least those of the 24 hours up to `now`.
-    pub records: Vec<Record>,
-    /// The workers whose runner is alive.
-    pub live_runners: BTreeSet<Worker>,
-    /// The time of the forecast.
-    pub now: Timestamp,
+/// How the loop is doing: its memory, brought up to the queue as it is now.
+pub struct Health {
+    pub(crate) memory: Memory,
+    pub(crate) seen: Observation,
+    pub(crate) now: Timestamp,
+    heartbeats: BTreeMap<Worker, Heartbeat>,
     /// How many days before the morning the last call may be.
     pub max_silence: u32,
 }
 
-/// How the loop is doing.
-#[derive(Debug)]
-pub struct Health {
-    pub(super) findings: Vec<Finding>,
-    /// The loop rests, or stands stopped for its refills.
-    pub(super) refills_stalled: bool,
-    /// The index of the row that then waits for an answer.
-    pub(super) question: Option<usize>,
-    pub(crate) workers: Vec<WorkerStatus>,
-    pub(crate) recent: Recent,
-    pub(crate) to_read: ToRead,
-    /// The rows ticked in the last 24 hours, and on which day.
-    pub(crate) ticked: Vec<(Day, String)>,
-}
-
 impl Health {
-    /// Sets `queue` beside the history as the loop's next call would, and blocks its stuck rows.
-    pub fn new(history: History, queue: &mut Queue) -> Self {
-        let History { mut memory, records, live_runners, now, max_silence } = history;
-        let seen = memory.look_ahead(queue, now);
-        let recent = Recent::new(&records, &memory, now);
-        let rows = RowHistory::new(&records, &seen, now);
-        let workers = WorkerStatus::of_all(&memory, &recent, &live_runners, &seen);
-        let resting = memory.resting_row(queue, &seen.ids);
-        let mut stops = memory.today.workers.values().map(|counts| counts.stopped_by);
-        let mut health = Self {
-            findings: workers.iter().filter_map(WorkerStatus::finding).collect(),
-            refills_stalled: resting.is_some()
-                || stops.any(|stop| stop == Some(Brake::SameRowLimit)),
-            question: resting.or(queue.rows().iter().position(|row| row.state() == State::Blocked)),
-            to_read: ToRead::new(&rows, (queue, &seen), &recent, &memory),
-            ticked: rows.ticked(),
-            workers,
-            recent,
-        };
-        if health.findings.is_empty() {
-            health.findings.extend(silence(&memory, queue.day(), max_silence));
-        }
-        if !seen.lost.is_empty() {
-            health.findings.push(Finding::new(
-                None,
-                Problem::Wiped(seen.lost.len()),
-                Fix::RestoreRows,
-            ));
-        }
-        let open_again = rows.open_again(queue, &seen.ids);
-        let finished = |id: RowId| rows.was_closed(id) && !open_again.contains(&id);
-        health.findings.extend(nothing_finished(&health.recent, &memory, finished));
-        health.add_stuck_rows(queue, &seen.ids, &memory);
-        health
+    /// Sets `queue` beside the memory as the next `call` would, and blocks its stuck rows.
+    pub fn new(
+        mut memory: Memory,
+        queue: &mut Queue,
+        call: Call,
+        heartbeats: BTreeMap<Worker, Heartbeat>,
+    ) -> Self {
+        let (now, live_runners) = (call.now, heartbeats.keys().cloned().collect());
+        let seen = look_ahead(&mut memory, queue, Call { live_runners, ..call }).seen;
+        Self { memory, seen, now, heartbeats, max_silence: 1 }
     }
 
-    /// Whether the last 24 hours hold something that a person should read, findings aside.
-    pub fn has_something_to_read(&self) -> bool {
-        let ToRead { marked, new_rows, deleted, uncommitted, notices } = &self.to_read;
-        marked.len() + new_rows.len() + deleted.len() + uncommitted.len() + notices.len() > 0
+    /// Each current worker, and the one that called last.
+    pub(crate) fn workers(&self) -> impl Iterator<Item = WorkerStatus<'_>> {
+        let (memory, now) = (&self.memory, self.now);
+        let last = memory.last_call().map(|(worker, _)| worker);
+        let all = memory.workers.iter().map(move |(worker, call)| {
+            let heartbeat = self.heartbeats.get(worker);
+            WorkerStatus { memory, worker, call, heartbeat, now }
+        });
+        all.filter(move |status| status.is_current() || Some(status.worker) == last)
     }
 
-    /// A loop that stands stopped has its own finding, and its rows are not to blame.
-    fn add_stuck_rows(&mut self, queue: &Queue, ids: &[RowId], memory: &Memory) {
-        let is_excused = |id| {
-            memory.workers.iter().any(|(worker, state)| {
-                memory.today.of(worker).stopped_by.is_some() && state.newly_stuck.contains(id)
-            })
-        };
-        let agent_is_suspect = self.agent_is_suspect();
-        for (row, id) in queue.rows().iter().zip(ids) {
-            if let Some(&BlockerKind::Stuck { tries }) = row.blocker().map(|blocker| &blocker.kind)
-                && !is_excused(id)
-            {
-                let rewrite = Fix::RewriteRow { line: row.line, language: queue.language(row) };
-                let fix = if agent_is_suspect { Fix::Agent } else { rewrite };
-                self.findings.push(Finding::new(Some(row.line), Problem::Stuck(tries), fix));
-            }
-        }
+    /// The units that are out, or ended in the last 24 hours.
+    pub(crate) fn units(&self) -> impl Iterator<Item = &RecordedUnit> {
+        let is_recent = |end: &UnitEnd| end.at.time.is_in_day_before(self.now);
+        self.memory.units.iter().filter(move |unit| unit.end.as_ref().is_none_or(is_recent))
     }
 
-    pub(super) fn is_wiped(&self) -> bool {
-        self.findings.iter().any(|finding| matches!(finding.problem, Problem::Wiped(_)))
+    /// The rows that closed in that time, each with the index of an open row that was written since
+    /// with its text.
+    pub(crate) fn closed(&self, queue: &Queue) -> Vec<(&ClosedRow, Option<usize>)> {
+        let closed = self.memory.closed.iter().filter(|row| row.at.time.is_in_day_before(self.now));
+        let (ids, oldest) = (&self.seen.ids, closed.clone().map(|row| row.last_id).min());
+        let mut newer: Vec<_> =
+            (0..ids.len()).filter(|&it| oldest.is_some_and(|id| ids[it] > id)).collect();
+        newer.sort_by_key(|&index| ids[index]);
+        let newest: foldhash::HashMap<_, _> =
+            newer.iter().map(|&it| (queue.identity(it), it)).collect();
+        let again =
+            |row: &ClosedRow| newest.get(&*row.text).copied().filter(|&it| ids[it] > row.last_id);
+        closed.map(|row| (row, again(row))).collect()
     }
 
-    /// Nothing shows that the agent works, so it may be why rows are stuck.
-    pub(super) fn agent_is_suspect(&self) -> bool {
-        self.findings.iter().any(|finding| {
-            matches!(
-                finding.problem,
-                Problem::NothingFinished { .. } | Problem::Worker { trouble: Trouble::Idle, .. }
-            )
+    /// The workers that met such a stop on the day of the last call, and still stand in it.
+    fn stopped_by(&self, is_such: fn(&Stop) -> bool) -> impl Iterator<Item = &Worker> {
+        let today = self.memory.last_call().map(|(_, call)| call.at.day);
+        self.memory.workers.keys().filter(move |worker| {
+            let stops = standing_stops(&self.memory, worker);
+            stops.iter().any(|&(stop, day)| is_such(stop) && Some(day) == today)
         })
     }
+
+    /// `Some` if the loop rests or stands stopped for its refills, with the row that needs an answer.
+    pub(super) fn stalled_refills(&self, queue: &Queue) -> Option<Option<usize>> {
+        let blocked = || queue.rows().iter().position(|row| row.state() == State::Blocked);
+        let mut stopped = self.stopped_by(|stop| matches!(stop, Stop::SameRowLimit { .. }));
+        let resting = rest(&self.memory, queue, &self.seen).map(|(index, _)| Some(index));
+        resting.or_else(|| stopped.next().map(|_| blocked()))
+    }
+
+    pub(super) fn findings(&self, queue: &Queue) -> Vec<Finding> {
+        let mut findings: Vec<_> = self.workers().filter_map(|status| status.finding()).collect();
+        if findings.is_empty() {
+            findings.extend(self.silence(queue));
+        }
+        let problem = match self.memory.file {
+            FileState::Wiped if queue.conflict().is_none() => {
+                Some(Problem::Wiped(self.seen.lost.len()))
+            }
+            FileState::Gone => Some(Problem::FileGone),
+            _ => None,
+        };
+        findings.extend(problem.map(|problem| Finding::new(None, problem, Fix::RestoreRows)));
+        findings.extend(self.nothing_finished(queue));
+        let stuck = self.stuck_rows(queue, agent_is_suspect(&findings));
+        [findings, stuck].concat()
+    }
+
+    /// A call dated after the morning had a wrong date, so the latest other counts in its place.
+    fn silence(&self, queue: &Queue) -> Option<Finding> {
+        let Some((_, LastCall { at, .. })) = self.memory.last_call() else {
+            return Some(Finding::new(None, Problem::NeverCalled, Fix::Start));
+        };
+        let others = self.memory.units.iter().map(|unit| unit.started.day).chain([at.time.day()]);
+        let latest = others.filter(|&day| day <= queue.day()).max();
+        let last = if at.day <= queue.day() { at.day } else { latest? };
+        let is_silent = i64::from(queue.day().days_after(last)) > self.max_silence.into();
+        is_silent.then(|| Finding::new(None, Problem::Silent(last), Fix::Restart))
+    }
+
+    /// A closed row that has been written again does not count, unless that waits for a later day.
+    fn nothing_finished(&self, queue: &Queue) -> Option<Finding> {
+        let ended: Vec<_> = self.units().filter(|unit| unit.end.is_some()).collect();
+        let stands = |&(row, again): &(&ClosedRow, Option<usize>)| {
+            (row.how == CloseReason::Ticked || row.by_own_unit)
+                && again.is_none_or(|index| queue.rows()[index].date >= Some(queue.day()))
+        };
+        let is_set_aside =
+            |unit: &&RecordedUnit| matches!(unit.outcome(), Some(Outcome::SetAside { .. }));
+        if ended.len() < SEVERAL_UNITS
+            || ended.iter().any(is_set_aside)
+            || self.closed(queue).iter().any(stands)
+        {
+            return None;
+        }
+        let (units, agent) = (ended.len(), last_words(&self.memory, &ended.last()?.worker));
+        Some(Finding::new(None, Problem::NothingFinished { units, agent }, Fix::Agent))
+    }
+
+    /// A loop that stands stopped has its own finding, and the rows of that streak are not to blame.
+    fn stuck_rows(&self, queue: &Queue, agent_is_suspect: bool) -> Vec<Finding> {
+        let stopped =
+            self.stopped_by(|it| matches!(it, Stop::MaxIdle { .. } | Stop::SameRowLimit { .. }));
+        let streak = stopped.map(|worker| last_progress(&self.memory, Some(worker))).min();
+        let tries = Tries::new(&self.memory, queue.day());
+        let stuck = queue.rows().iter().zip(&self.seen.ids).filter_map(|(row, &id)| {
+            let BlockerKind::Stuck { tries: count } = row.blocker()?.kind else { return None };
+            let last = tries.of(id).take(self.memory.max_tries as usize).last();
+            let is_excused = last.zip(streak).is_some_and(|(last, start)| last.call >= start);
+            let rewrite = Fix::RewriteRow { line: row.line, language: queue.language(row) };
+            let fix = if agent_is_suspect { Fix::Agent } else { rewrite };
+            (!is_excused).then(|| Finding::new(Some(row.line), Problem::Stuck(count), fix))
+        });
+        stuck.collect()
+    }
 }
 
-/// A call dated after the morning had a wrong date, so the day before it counts in its place.
-fn silence(memory: &Memory, morning: Day, max_silence: u32) -> Option<Finding> {
-    let Some(last) = memory.today.day else {
-        return Some(Finding::new(None, Problem::NeverCalled, Fix::Start));
-    };
-    let by_clock = memory.workers.values().map(|state| state.last_call.day());
-    let before = by_clock.chain(memory.earlier.day).filter(|&day| day <= morning).max();
-    let last = if last <= morning { last } else { before? };
-    let is_silent = i64::from(morning.days_after(last)) > max_silence.into();
-    is_silent.then(|| Finding::new(None, Problem::Silent(last), Fix::Restart))
-}
-
-fn nothing_finished(
-    recent: &Recent,
-    memory: &Memory,
-    finished: impl Fn(RowId) -> bool,
-) -> Option<Finding> {
-    let ended = recent.last_day().filter(|unit| unit.ended.is_some());
-    let has_result = ended.clone().any(|unit| {
-        matches!(unit.outcome(), Some(Outcome::SetAside { .. }))
-            || unit.handout.task.row().is_some_and(&finished)
-    });
-    let units = ended.clone().count();
-    let agent = memory.workers.get(&ended.last()?.worker).map(last_words).unwrap_or_default();
-    (units >= SEVERAL_UNITS && !has_result)
-        .then(|| Finding::new(None, Problem::NothingFinished { units, agent }, Fix::Agent))
+/// Nothing shows that the agent works, so it may be why rows are stuck.
+pub fn agent_is_suspect(findings: &[Finding]) -> bool {
+    findings.iter().any(|it| {
+        it.code == super::Code::F7
+            || matches!(it.problem, Problem::Worker { trouble: Trouble::Idle, .. })
+    })
 }

@@ -3,13 +3,14 @@
 mod finding;
 mod generator;
 mod health;
+pub(crate) mod ledger;
 mod pace;
 mod shortage;
 pub(crate) mod to_read;
 pub(crate) mod workers;
 
 pub use finding::{Code, Finding, Fix, GeneratorProblem, LastWords, Problem, Trouble};
-pub use health::{Health, History};
+pub use health::Health;
 
 use crate::calendar::Day;
 use crate::queue::{Counts, Queue};
@@ -62,7 +63,9 @@ fn judge(
     days: Vec<(Day, Counts, usize)>,
 ) -> Vec<Morning> {
     let generator = generator::finding(queue);
+    let of_loop = health.map(|health| health.findings(queue)).unwrap_or_default();
     let mut shortage = shortage::Shortage::new(queue, health, outlook.pace);
+    shortage.agent_is_suspect = health::agent_is_suspect(&of_loop);
     let mut mornings = Vec::new();
     for (day, counts, taken) in days {
         let mut findings = Vec::from_iter(shortage.finding(day, counts, taken));
@@ -76,7 +79,7 @@ fn judge(
                 let problem = Problem::Unreadable(blocker.clone());
                 Finding::new(Some(blocker.line), problem, Fix::RewriteLine(blocker.clone()))
             }));
-            findings.extend(health.iter().flat_map(|health| health.findings.iter().cloned()));
+            findings.extend(of_loop.iter().cloned());
         }
         findings.retain(|finding| !outlook.ignore.contains(&finding.code));
         findings.sort_by_key(|finding| finding.code);

@@ -5,12 +5,16 @@ use std::cell::OnceCell;
 use super::generator::remove;
 use super::{Finding, Fix, Health, Problem};
 use crate::calendar::Day;
+use crate::memory::FileState;
 use crate::queue::{BlockerKind, Counts, InsertionPoint, Queue, Row, State};
 
 /// Judges the mornings in order.
 pub struct Shortage<'q> {
     queue: &'q Queue<'q>,
-    health: Option<&'q Health>,
+    file: FileState,
+    pub agent_is_suspect: bool,
+    /// The index of the row that a stalled loop waits on.
+    question: Option<usize>,
     pace: Option<usize>,
     /// Rows that earlier days would have taken if they were there. New rows go to those days first.
     owed: usize,
@@ -22,9 +26,21 @@ pub struct Shortage<'q> {
 
 impl<'q> Shortage<'q> {
     pub fn new(queue: &'q Queue, health: Option<&'q Health>, pace: Option<usize>) -> Self {
-        let is_stalled = health.is_some_and(|health| health.refills_stalled);
-        let (insertion_point, nearest_to_free) = Default::default();
-        Self { queue, health, pace, owed: 0, is_stalled, insertion_point, nearest_to_free }
+        let stalled = health.and_then(|health| health.stalled_refills(queue));
+        let (is_stalled, question) = (stalled.is_some(), stalled.flatten());
+        let file = health.map(|health| health.memory.file).unwrap_or_default();
+        let (owed, agent_is_suspect, insertion_point, nearest_to_free) = Default::default();
+        Self {
+            queue,
+            file,
+            agent_is_suspect,
+            question,
+            pace,
+            owed,
+            is_stalled,
+            insertion_point,
+            nearest_to_free,
+        }
     }
 
     /// The finding for a morning that starts with `counts`, and whose day uses up `taken` rows.
@@ -38,6 +54,9 @@ impl<'q> Shortage<'q> {
         let needed = (self.owed + short).max(1);
         self.owed += self.pace.unwrap_or(0) - taken;
 
+        if self.file == FileState::Finished {
+            return Some(Finding::new(None, Problem::PlanFinished, Fix::NextPlan));
+        }
         let problem = match self.pace {
             _ if actionable == 0 => Problem::NothingToTake { day, counts },
             _ if self.is_stalled => Problem::OnlyGenerator { day },
@@ -54,14 +73,13 @@ impl<'q> Shortage<'q> {
 
     /// Where the cause lies in what the loop did, the fix is not to write more rows.
     fn fix_for_loop(&self, counts: &Counts) -> Option<(Option<u32>, Fix)> {
-        let health = self.health?;
-        if health.is_wiped() {
+        if self.file != FileState::Sound {
             return Some((None, Fix::RestoreRows));
         }
-        if health.agent_is_suspect() && counts[State::Stuck] > 0 {
+        if self.agent_is_suspect && counts[State::Stuck] > 0 {
             return Some((None, Fix::Agent));
         }
-        let index = health.question.filter(|_| self.is_stalled)?;
+        let index = self.question.filter(|_| self.is_stalled)?;
         let (line, question) = (self.queue.rows()[index].line, self.queue.with_reason(index));
         Some((Some(line), Fix::Answer { line, question, at: self.insertion_point() }))
     }

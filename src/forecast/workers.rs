@@ -1,30 +1,28 @@
 //! What each worker is doing, and whether it is in trouble.
 
-use std::collections::BTreeSet;
+use std::time::Duration;
 
 use super::{Finding, Fix, LastWords, Problem, Trouble};
-use crate::calendar::Timestamp;
-use crate::dispatch::{Brake, Stop, Wait};
-use crate::memory::recent::{Recent, is_recent};
-use crate::memory::record::RecordedAnswer;
-use crate::memory::{
-    Handout, LONG_OUTAGE, Memory, Observation, Task, Worker, WorkerState, index_of,
-};
+use crate::calendar::{DAY, Timestamp};
+use crate::dispatch::progress::{down_since, standing_stops};
+use crate::dispatch::{LONG_OUTAGE, Observation};
+use crate::memory::*;
 
-#[derive(Debug)]
-pub struct WorkerStatus {
-    pub worker: Worker,
-    pub activity: Activity,
-    pub last_call: Timestamp,
-    pub down_since: Option<Timestamp>,
-    pub agent: LastWords,
-    trouble: Option<Trouble>,
+/// A runner that has given no sign for this long can't go on.
+pub const STANDS_STILL: Duration = Duration::from_secs(10 * 60);
+
+/// When a live runner was last going on, and what keeps it from that, if it knows.
+pub struct Heartbeat {
+    pub time: Timestamp,
+    pub error: Option<String>,
 }
 
 #[derive(Debug)]
 pub enum Activity {
     /// With the index of its row, while that is open.
     Working(Handout, Option<usize>),
+    /// Its runner has ended a unit, and not yet started the next.
+    BetweenUnits,
     Stopped(Stop),
     Waiting(Wait),
     /// `--resume` has ended its stop, and it has not asked since.
@@ -33,88 +31,109 @@ pub enum Activity {
     NotRunning(Option<Stop>),
 }
 
-impl WorkerStatus {
-    /// Each worker that has called in the last 24 hours, and the one that called last.
-    pub fn of_all(
-        memory: &Memory,
-        recent: &Recent,
-        live_runners: &BTreeSet<Worker>,
-        seen: &Observation,
-    ) -> Vec<Self> {
-        let now = recent.now;
-        let shown = memory.workers.iter().filter(|(worker, state)| {
-            is_recent(state.last_call, now) || memory.last_caller.as_ref() == Some(worker)
+/// One worker, as seen `now`.
+pub struct WorkerStatus<'a> {
+    pub memory: &'a Memory,
+    pub worker: &'a Worker,
+    pub call: &'a LastCall,
+    pub heartbeat: Option<&'a Heartbeat>,
+    pub now: Timestamp,
+}
+
+impl WorkerStatus<'_> {
+    /// When it should have called again.
+    fn due(&self) -> Timestamp {
+        match &self.call.answer {
+            Some(RecordedAnswer::Unit(handout)) => handout.until,
+            _ => self.call.at.time.plus(LONGEST_SLEEP),
+        }
+    }
+
+    /// Whether it runs, or ceased to in the last 24 hours.
+    pub fn is_current(&self) -> bool {
+        self.heartbeat.is_some() || self.now.is_within(self.call.at.time, self.due().plus(DAY))
+    }
+
+    pub fn down_since(&self) -> Option<Timestamp> {
+        down_since(self.memory, self.worker)
+    }
+
+    pub fn activity(&self, seen: &Observation) -> Activity {
+        let is_alive = self.heartbeat.is_some();
+        let is_running = is_alive || self.now.is_within(self.call.at.time, self.due());
+        let unit = self.memory.units_of(self.worker).next_back();
+        let stop = self.memory.stops.iter().rfind(|it| it.worker == *self.worker).filter(|it| {
+            let is_cap = matches!(it.stop, Some(Stop::MaxUnits { .. }));
+            (is_cap || it.first.call > self.memory.resumed)
+                && unit.is_none_or(|unit| unit.started.call < it.first.call)
         });
-        let statuses = shown.map(|(worker, state)| {
-            let is_alive = live_runners.contains(worker);
-            let has_died = state.has_runner && !is_alive;
-            let is_asking = is_alive || recent.is_asking(worker);
-            let stop = recent.stops.get(worker).cloned();
-            let activity = match (&state.out, recent.answers.get(worker)) {
-                _ if has_died => Activity::NotRunning(None),
-                (Some(unit), _) if is_alive || unit.lease_is_running(now) => {
-                    let id = unit.task.row().or(unit.task.generator());
-                    Activity::Working(unit.clone(), id.and_then(|id| index_of(&seen.ids, id)))
-                }
-                (_, Some((_, RecordedAnswer::Stop(_)))) if is_asking => {
-                    stop.map_or(Activity::Resumed, Activity::Stopped)
-                }
-                (_, Some((_, RecordedAnswer::Wait(wait)))) if is_asking => {
-                    Activity::Waiting(wait.clone())
-                }
-                _ => Activity::NotRunning(stop),
-            };
-            let trouble = match has_died {
-                true => Some(Trouble::RunnerDied(state.last_call)),
-                false => trouble(memory, worker, state, now),
-            };
-            Self {
-                worker: worker.clone(),
-                activity,
-                last_call: state.last_call,
-                down_since: state.down_since(),
-                agent: last_words(state),
-                trouble: trouble.filter(|_| is_recent(state.last_call, now)),
+        match (self.call.answer.clone(), stop.and_then(|it| it.stop.clone())) {
+            _ if self.call.has_runner && !is_alive => Activity::NotRunning(None),
+            (Some(RecordedAnswer::Unit(handout)), _) if is_running => {
+                let index = handout.row.and_then(|id| seen.index_of(id));
+                Activity::Working(handout, index)
             }
-        });
-        statuses.collect()
+            (Some(RecordedAnswer::Stop(_)), Some(stop)) if is_running => Activity::Stopped(stop),
+            (Some(RecordedAnswer::Stop(_)), None) if is_running => Activity::Resumed,
+            (Some(RecordedAnswer::Wait(wait)), _) if is_running => Activity::Waiting(wait),
+            _ if is_alive => Activity::BetweenUnits,
+            (_, stop) => Activity::NotRunning(stop),
+        }
     }
 
     pub fn finding(&self) -> Option<Finding> {
-        let trouble = self.trouble?;
-        let fix = match trouble {
-            Trouble::RunnerDied(_) | Trouble::Overdue(_) => Fix::Restart,
-            Trouble::AgentDown(_) | Trouble::Idle => Fix::Agent,
-            Trouble::CheckFails => Fix::Check,
+        let (time, is_alive) = (self.call.at.time, self.heartbeat.is_some());
+        let still = self.heartbeat.filter(|beat| self.now.since(beat.time) > STANDS_STILL);
+        let down = self.down_since().filter(|since| since.plus(LONG_OUTAGE) < self.now);
+        let stops = standing_stops(self.memory, self.worker);
+        let is_idle = stops
+            .iter()
+            .any(|it| matches!(it, (Stop::MaxIdle { .. }, day) if *day == self.call.at.day));
+        let (trouble, fix) = match (still, down) {
+            _ if !self.is_current() => return None,
+            (Some(beat), _) => (Trouble::StandsStill(beat.time, beat.error.clone()), Fix::Runner),
+            _ if !is_alive && self.call.has_runner => (Trouble::RunnerDied(time), Fix::Restart),
+            _ if !is_alive && self.is_overdue() => (Trouble::Overdue(time), Fix::Restart),
+            (_, Some(since)) => (Trouble::AgentDown(since), Fix::Agent),
+            _ if self.check_still_fails(!stops.is_empty()) => (Trouble::CheckFails, Fix::Check),
+            _ if is_idle => (Trouble::Idle, Fix::Agent),
+            _ => return None,
         };
-        let (worker, agent) = (self.worker.clone(), self.agent.clone());
+        let (worker, agent) = (self.worker.clone(), last_words(self.memory, self.worker));
         Some(Finding::new(None, Problem::Worker { worker, trouble, agent }, fix))
+    }
+
+    /// Its lease has run out, with nothing to show.
+    fn is_overdue(&self) -> bool {
+        let has_result = self.memory.unit_out(self.worker).is_some_and(|unit| {
+            let has_new_rows = self.memory.rows.last_id > unit.last_id;
+            unit.row_closed || (unit.handout.work == Work::Refill && has_new_rows)
+        });
+        matches!(self.call.answer, Some(RecordedAnswer::Unit(_)))
+            && self.due() < self.now
+            && !has_result
+    }
+
+    /// One repair that fails may still be followed by one that works.
+    fn check_still_fails(&self, has_stopped: bool) -> bool {
+        let units = self.memory.units_of(self.worker).rev();
+        let repairs = units.take_while(|unit| {
+            let is_repair = unit.handout.work == Work::Repair(Repair::Check);
+            is_repair
+                && unit.started.call > self.memory.resumed
+                && unit.outcome() != Some(Outcome::Repaired)
+        });
+        let failed = repairs.filter(|unit| unit.miss() == Some(Miss::Fruitless)).count();
+        self.call.check.as_ref().is_some_and(|check| self.memory.is_broken(check))
+            && (failed > 1 || (has_stopped && self.memory.unit_out(self.worker).is_none()))
     }
 }
 
-fn trouble(
-    memory: &Memory,
-    worker: &Worker,
-    state: &WorkerState,
-    now: Timestamp,
-) -> Option<Trouble> {
-    let overdue = state.out.as_ref().filter(|unit| {
-        let has_refilled =
-            matches!(unit.task, Task::Refill { .. }) && memory.rows.last_id > unit.last_id;
-        unit.is_overdue(now) && !has_refilled
-    });
-    let down_since = state.down_since().filter(|since| since.plus(LONG_OUTAGE) < now);
-    let stopped_by = memory.today.of(worker).stopped_by;
-    // One repair that fails may still be followed by one that works.
-    let repairs_failed =
-        state.failed_repairs > 1 || (state.out.is_none() && !state.stops.is_empty());
-    let check_fails = state.check.as_ref().is_some_and(|check| memory.is_broken(check));
-    (overdue.map(|unit| Trouble::Overdue(unit.started)))
-        .or(down_since.map(Trouble::AgentDown))
-        .or((check_fails && repairs_failed).then_some(Trouble::CheckFails))
-        .or((stopped_by == Some(Brake::MaxIdle)).then_some(Trouble::Idle))
-}
-
-pub fn last_words(state: &WorkerState) -> LastWords {
-    LastWords { ending: state.unfinished, line: state.last_line.clone() }
+/// How the worker's last unit ended, if it came to nothing, and what it or its probe said.
+pub fn last_words(memory: &Memory, worker: &Worker) -> LastWords {
+    let end = memory.units_of(worker).rev().find_map(|unit| unit.end.as_ref());
+    end.filter(|end| end.outcome().came_to_nothing()).map_or_else(LastWords::default, |end| {
+        let of_probe = end.probes.last_failure.clone().and_then(|(_, probe)| probe.last_line);
+        LastWords { exit: Some(end.ending.exit), line: of_probe.or(end.ending.last_line.clone()) }
+    })
 }

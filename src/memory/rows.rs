@@ -1,68 +1,82 @@
-//! The open rows as the last call saw them.
+//! The open rows as the last call saw them, with their tries.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::record::{Changes, Origin};
+use super::{Changes, Miss, Origin, Retry, RowId};
 
-/// The number that a row keeps from when it is first seen until it closes.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
-pub struct RowId(pub(super) u64);
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct TrackedRows {
-    #[serde(deserialize_with = "from_sorted_pairs")]
-    pub open: BTreeMap<RowId, TrackedRow>,
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct KnownRows {
+    /// Each one's text without markers, sorted by id.
+    pub open: Vec<(RowId, String)>,
+    pub last_id: RowId,
+    pub from_refill: BTreeSet<RowId>,
     /// The blocked and held ones.
     pub set_aside: BTreeSet<RowId>,
     /// Those whose held box an agent left there.
     pub in_progress: Vec<RowId>,
-    pub ticks: usize,
-    pub last_id: RowId,
+    pub tries: BTreeMap<RowId, Vec<Try>>,
+    /// Where they stood. It changes with every tick, so it is stored by itself.
+    #[serde(skip)]
+    pub outline: Outline,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TrackedRow {
-    /// Without markers.
-    pub text: String,
-    pub origin: Origin,
-    /// So many ticks with this text are other rows'.
-    pub duplicates: usize,
+/// A unit that left its row open. These outlast the list of units.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Try {
+    /// The number of the call that started it.
+    pub call: u64,
+    pub miss: Miss,
+    pub retry: Option<Retry>,
 }
 
-impl TrackedRows {
+impl KnownRows {
+    pub fn position(&self, id: RowId) -> Result<usize, usize> {
+        self.open.binary_search_by_key(&id, |row| row.0)
+    }
+
+    pub fn text(&self, id: RowId) -> Option<&str> {
+        Some(&self.open[self.position(id).ok()?].1)
+    }
+
     pub fn apply(&mut self, changes: &Changes) {
-        self.ticks = changes.ticks;
-        for closed in &changes.closed {
-            self.open.remove(&closed.id);
-            self.set_aside.remove(&closed.id);
+        let closed: BTreeSet<_> = changes.closed.iter().map(|row| row.id).collect();
+        if !closed.is_empty() {
+            self.open.retain(|row| !closed.contains(&row.0));
         }
-        for row in &changes.opened {
-            let (text, origin, duplicates) = (row.text.clone(), row.origin, row.duplicates);
-            self.open.insert(row.id, TrackedRow { text, origin, duplicates });
-            self.last_id = self.last_id.max(row.id);
+        let opened = changes.opened.iter().map(|row| (row.id, &row.text));
+        for (id, text) in opened.chain(changes.noted.iter().map(|row| (row.id, &row.text))) {
+            match self.position(id) {
+                Ok(at) => self.open[at].1.clone_from(text),
+                Err(at) => self.open.insert(at, (id, text.clone())),
+            }
+            self.last_id = self.last_id.max(id);
         }
-        for noted in &changes.noted {
-            self.open.entry(noted.id).and_modify(|row| row.text.clone_from(&noted.text));
-        }
-        for &id in &changes.repeated {
-            self.open.entry(id).and_modify(|row| row.duplicates = row.duplicates.saturating_add(1));
-        }
+        let planned = changes.opened.iter().filter(|row| row.origin == Origin::Refill);
+        self.from_refill.extend(planned.map(|row| row.id));
         self.set_aside.extend(&changes.set_aside);
-        for id in &changes.freed {
-            self.set_aside.remove(id);
-        }
+        closed.iter().for_each(|id| _ = self.from_refill.remove(id));
+        closed.iter().chain(&changes.freed).for_each(|id| _ = self.set_aside.remove(id));
+        closed.iter().chain(&changes.reset).for_each(|id| _ = self.tries.remove(id));
         self.in_progress.clone_from(&changes.in_progress);
     }
 }
 
-/// A snapshot holds a map as a list of pairs. Building it in one go is several times as quick as
-/// inserting them one by one.
-fn from_sorted_pairs<'de, D: serde::Deserializer<'de>>(
-    pairs: D,
-) -> Result<BTreeMap<RowId, TrackedRow>, D::Error> {
-    Vec::<(RowId, TrackedRow)>::deserialize(pairs).map(BTreeMap::from_iter)
+/// The version of the queue that the last call saw. It may be missing or out of date, which only
+/// makes equal and reworded rows harder to tell.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    pub rows: Vec<OutlineRow>,
+    /// How the file ended, by which one that is still being saved is known.
+    pub last_words: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OutlineRow {
+    /// `None` if it is ticked.
+    pub id: Option<RowId>,
+    /// Hashes of its text and of the headings above it.
+    pub text: u64,
+    pub headings: Option<u64>,
 }

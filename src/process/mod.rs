@@ -14,14 +14,15 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 pub use output::Tail;
 pub use system::Supervisor;
 
-use crate::memory::Exit;
+use crate::calendar::clock::{Stopwatch, nap};
+use crate::exit::Exit;
 
 /// A wait looks again after this long at most. The runner's signal thread cuts it short.
 const LONGEST_NAP: Duration = Duration::from_millis(250);
@@ -37,8 +38,7 @@ pub struct Job {
 }
 
 pub struct Finished {
-    /// As a shell gives it.
-    pub status: i32,
+    pub exit: Exit,
     pub output: Tail,
 }
 
@@ -53,28 +53,28 @@ pub fn shell(script: &str) -> Command {
 }
 
 impl Supervisor {
-    /// `may_go_on` is asked several times a second. The status is 143 if it says no.
+    /// `may_go_on` is asked several times a second. The job is interrupted if it says no.
     pub fn run(&mut self, job: Job, mut may_go_on: impl FnMut() -> bool) -> io::Result<Finished> {
         let (limit, (mut child, output)) = (job.limit, start(job)?);
         let id = child.id();
         self.begin(id);
-        let status = wait(&mut *child, limit, || {
+        let exit = wait(&mut *child, limit, || {
             self.tidy(id);
             may_go_on()
         });
         self.end(&mut *child);
-        Ok(Finished { status: status?, output: output.finish() })
+        Ok(Finished { exit: exit?, output: output.finish() })
     }
 }
 
 /// Runs a job that may leave work going on in the background, as a mailer does.
 fn run_unsupervised(job: Job) -> io::Result<Finished> {
     let (limit, (mut child, output)) = (job.limit, start(job)?);
-    let status = wait(&mut *child, limit, || true)?;
-    if status == Exit::TIMED_OUT {
+    let exit = wait(&mut *child, limit, || true)?;
+    if exit == Exit::TimedOut {
         system::end(&mut *child);
     }
-    Ok(Finished { status, output: output.finish() })
+    Ok(Finished { exit, output: output.finish() })
 }
 
 fn start(job: Job) -> io::Result<(Box<dyn ChildWrapper>, output::Capture)> {
@@ -95,25 +95,27 @@ fn wait(
     child: &mut dyn ChildWrapper,
     limit: Duration,
     mut may_go_on: impl FnMut() -> bool,
-) -> io::Result<i32> {
-    let started = Instant::now();
+) -> io::Result<Exit> {
+    let started = Stopwatch::start();
     loop {
         if let Some(status) = child.inner_mut().try_wait()? {
-            return Ok(shell_status(status));
+            return Ok(exit_of(status));
         }
         let elapsed = started.elapsed();
-        let Some(left) = limit.checked_sub(elapsed) else { return Ok(Exit::TIMED_OUT) };
+        let Some(left) = limit.checked_sub(elapsed).filter(|left| !left.is_zero()) else {
+            return Ok(Exit::TimedOut);
+        };
         if !may_go_on() {
-            return Ok(Exit::SIGTERM);
+            return Ok(Exit::Interrupted);
         }
-        thread::park_timeout(elapsed.clamp(Duration::from_millis(5), LONGEST_NAP).min(left));
+        nap(elapsed.clamp(Duration::from_millis(5), LONGEST_NAP).min(left));
     }
 }
 
-fn shell_status(status: ExitStatus) -> i32 {
+fn exit_of(status: ExitStatus) -> Exit {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        return 128 + signal;
+        return Exit::Signal(signal);
     }
-    status.code().unwrap_or(1)
+    Exit::from_status(status.code().unwrap_or(1))
 }

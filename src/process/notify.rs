@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::{Job, run_unsupervised, shell};
-use crate::memory::Exit;
+use crate::exit::Exit;
 
 pub const SUBJECT_VARIABLE: &str = "REFILL_LOOP_SUBJECT";
 const LIMIT: Duration = Duration::from_secs(20);
@@ -16,11 +16,11 @@ pub fn send(script: &str, message: String) -> Result<()> {
     let job = Job { command, input: message, log: None, limit: LIMIT };
     let finished = run_unsupervised(job).context("cannot start the --notify command")?;
     let said = finished.output.last_line().map(|line| format!(": {line}")).unwrap_or_default();
-    match finished.status {
-        0 => Ok(()),
-        Exit::TIMED_OUT => {
+    match finished.exit {
+        Exit::SUCCESS => Ok(()),
+        Exit::TimedOut => {
             bail!("the --notify command timed out after {} s{said}", LIMIT.as_secs())
         }
-        status => bail!("the --notify command failed with exit status {status}{said}"),
+        exit => bail!("the --notify command failed with exit status {}{said}", exit.status()),
     }
 }

@@ -7,14 +7,13 @@ mod insertion_point;
 mod markdown;
 mod markers;
 mod order;
+mod outline;
 mod own;
 mod row;
 mod surroundings;
 #[cfg(test)]
 mod tests;
 mod warning;
-
-use std::borrow::Cow;
 
 use anyhow::Result;
 
@@ -24,6 +23,7 @@ pub use counts::Counts;
 pub use insertion_point::InsertionPoint;
 pub use markdown::Conflict;
 pub(crate) use order::Turn;
+pub(crate) use outline::PlacedRow;
 pub use row::{Kind, Language, Row, State};
 pub use warning::{Warning, WarningKind};
 
@@ -128,13 +128,6 @@ impl<'a> Queue<'a> {
     /// What the open row at `index` is known by: its text without markers, never its line.
     pub(crate) fn identity(&self, index: usize) -> &str {
         &self.rows[index].identity
-    }
-
-    /// The same for each ticked row.
-    pub(crate) fn ticked(&self) -> impl Iterator<Item = Cow<'a, str>> {
-        let paragraphs =
-            self.document.nodes.iter().filter(|node| node.is_ticked()).map(|node| &node.paragraph);
-        paragraphs.map(|it| markers::identity(&it.text, &markers::scan(it, Wanted::All, self.day)))
     }
 
     /// Adds what the loop's memory has against the row at `index`.

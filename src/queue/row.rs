@@ -136,6 +136,16 @@ impl Row<'_> {
         self.state_on(self.day, 0) == State::Held
     }
 
+    /// Blocked, or held for itself.
+    pub(crate) fn waits_for_person(&self) -> bool {
+        self.state() == State::Blocked || self.is_set_aside()
+    }
+
+    /// That, or postponed.
+    pub(crate) fn waits(&self) -> bool {
+        self.waits_for_person() || self.state() == State::Postponed
+    }
+
     /// Whether its own box is `[-]`, or another that holds it.
     pub(crate) fn has_held_box(&self) -> bool {
         let is_box =

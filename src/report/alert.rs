@@ -2,11 +2,11 @@
 
 use super::layout::{PLAIN, blank, to_plain_text, wrap};
 use super::{finding, why};
-use crate::dispatch::{Alert, Stop};
+use crate::dispatch::Alert;
 use crate::escape::{shorten, visible};
 use crate::forecast::Fix;
 use crate::forecast::workers::last_words;
-use crate::memory::{Worker, WorkerState};
+use crate::memory::{Memory, Stop, Worker};
 use crate::queue::Queue;
 
 /// One message for all of `alerts`, with the first in its first line.
@@ -14,18 +14,20 @@ pub fn message(
     alerts: &[Alert],
     queue: &Queue,
     file: &str,
-    (worker, state): (&Worker, Option<&WorkerState>),
+    memory: &Memory,
+    worker: &Worker,
 ) -> Option<String> {
     let subject = match alerts.first()? {
         Alert::Wiped(_) => "the queue was wiped",
-        Alert::AgentDown { .. } => "the agent is down",
+        Alert::AgentDown(_) => "the agent is down",
         Alert::Stopped(Stop::Rest { .. }) => "the loop rests until you answer",
+        Alert::Stopped(Stop::NoQueue { finished: true }) => "the plan is finished",
         Alert::Stopped(_) => "the loop has stopped",
         Alert::Question(_) => "the agent has a question",
     };
     let paragraphs = alerts.iter().map(|alert| match alert {
         Alert::Wiped(lost) => format!("Cause: {}. {}", why::wiped(*lost), Fix::RestoreRows),
-        Alert::AgentDown { since } => {
+        Alert::AgentDown(since) => {
             format!("The agent of {worker} has been down since {since}. {}", Fix::Agent)
         }
         Alert::Stopped(stop) => format!("Cause: {}.", why::stop(stop, Some(worker))),
@@ -33,7 +35,7 @@ pub fn message(
             format!("Line {}: {}", queue.rows()[*index].line, queue.with_reason(*index))
         }
     });
-    let agent = state.map(last_words).unwrap_or_default();
+    let agent = last_words(memory, worker);
     let body = paragraphs.chain(finding::last_words(&agent));
     Some(with_subject(subject, file, body))
 }

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{Prompt, json_line, prompt, why};
-use crate::dispatch::{Answer, Work};
+use crate::dispatch::Answer;
 use crate::escape::{shell, visible};
-use crate::memory::Worker;
+use crate::memory::{Work, Worker};
 use crate::queue::{Kind, Queue};
 
 /// Hosts cut a hook's output at this many characters.
@@ -60,15 +60,12 @@ impl AnswerText {
             Answer::Stop(_) => return Self { action: "stop", why, ..Self::default() },
             Answer::Wait(_) => return Self { action: "wait", why, ..Self::default() },
         };
-        let row = match unit.work {
-            Work::Row(index) | Work::Generator(index) => Some(&queue.rows()[index]),
-            _ => None,
-        };
+        let row = unit.row.map(|index| &queue.rows()[index]);
         let mut text = Self {
             action: "unit",
             kind: Some(unit.kind),
-            row: Some(prompt::order(&unit.work, queue, wording)),
-            refill: matches!(unit.work, Work::Generator(_) | Work::Refill),
+            row: Some(prompt::order(unit, queue, wording)),
+            refill: unit.work == Work::Refill,
             lineno: row.map(|row| row.line),
             why,
             repair: matches!(unit.work, Work::Repair(_)),

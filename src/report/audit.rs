@@ -7,7 +7,7 @@ use tabwriter::TabWriter;
 
 use super::json_line;
 use crate::escape::visible;
-use crate::evidence::audit::{Audit, Counts};
+use crate::evidence::audit::{Audit, OriginCounts};
 
 const LIMITS: &str = "\"Nothing to show\" is done with no commit beside the queue's; the result may lie outside git.\n\
                       A commit is no proof that a row was worth doing: these are counts, so read the rows.";
@@ -16,7 +16,7 @@ pub fn text(out: &mut impl Write, audit: &Audit) -> io::Result<()> {
     let mut table = TabWriter::new(&mut *out);
     writeln!(table, "opened by\topened\tdone\tdropped\topen\tstuck\trepeats\tnothing to show")?;
     for (origin, counts) in [("refill", &audit.refill), ("other", &audit.other)] {
-        let Counts { opened, done, dropped, open, stuck, repeats, nothing_to_show } = counts;
+        let OriginCounts { opened, done, dropped, open, stuck, repeats, nothing_to_show } = counts;
         let empty = nothing_to_show.map_or("-".to_owned(), |count| format!("{count} of {done}"));
         writeln!(
             table,

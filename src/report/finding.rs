@@ -20,11 +20,14 @@ pub fn headline(problem: &Problem) -> &'static str {
         Problem::TooFew { .. } => "the loop will run short",
         Problem::Conflict(_) => "the queue has a merge conflict",
         Problem::Wiped(_) => "the queue was wiped",
+        Problem::FileGone => "the queue is gone",
+        Problem::PlanFinished => "the plan is finished",
         Problem::Unreadable(_) | Problem::NoFile(_) => "part of the queue doesn't read",
         Problem::Stuck(_) => "a row is stuck",
         Problem::NeverCalled | Problem::Silent(_) => "the loop is not running",
         Problem::Worker { trouble, .. } => match trouble {
             Trouble::RunnerDied(_) => "the runner has died",
+            Trouble::StandsStill(..) => "the runner can't go on",
             Trouble::Overdue(_) => "the loop has hung or ended",
             Trouble::AgentDown(_) => "the agent is down",
             Trouble::CheckFails => "the check still fails",
@@ -73,6 +76,10 @@ pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
         }
         Problem::Conflict(conflict) => conflict.to_string(),
         Problem::Wiped(lost) => why::wiped(*lost),
+        Problem::FileGone => "the queue's file is gone".to_owned(),
+        Problem::PlanFinished => {
+            "the plan is finished, and its last unit put the file away".to_owned()
+        }
         Problem::Unreadable(blocker) => reason::cause(blocker),
         Problem::NoFile(cause) => format!("the queue could not be read: {cause}"),
         Problem::Stuck(tries) => {
@@ -83,6 +90,10 @@ pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
         Problem::Worker { worker, trouble, .. } => match trouble {
             Trouble::RunnerDied(time) => {
                 format!("the runner of {worker} has died; it last called at {}", when(time))
+            }
+            Trouble::StandsStill(time, error) => {
+                let cause = error.as_ref().map(|error| format!(": {error}")).unwrap_or_default();
+                format!("the runner of {worker} has stood still since {}{cause}", when(time))
             }
             Trouble::Overdue(time) => {
                 format!("{worker} took a unit at {}, and is past its lease", when(time))
@@ -107,7 +118,7 @@ pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
 
 /// What the agent last did and said, as sentences.
 pub fn last_words(agent: &LastWords) -> impl Iterator<Item = String> {
-    let ending = agent.ending.map(|ending| format!("The last unit {}.", words::ending(ending)));
+    let ending = agent.exit.map(|exit| format!("The last unit {}.", words::exit(exit)));
     ending
         .into_iter()
         .chain(agent.line.as_ref().map(|line| format!("The agent's last line: {line}")))
@@ -172,6 +183,11 @@ impl fmt::Display for Fix {
             }
             Self::Start => f.write_str("Start the driver, and give both programs the same --state folder."),
             Self::Restart => f.write_str("Start the driver again, and read its log to see why it ended."),
+            Self::Runner => f.write_str(
+                "Clear that cause, and it goes on by itself. If none is named, the process is suspended or hung: \
+                 continue it, or end it and start it again.",
+            ),
+            Self::NextPlan => f.write_str("Write the next plan in its place, or end the loop."),
             Self::Agent => f.write_str(
                 "Get the agent working (login, usage limit, model, the right to edit and commit), then run \
                  refill-loop on the queue with --resume.",

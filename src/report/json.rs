@@ -62,7 +62,7 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         next_date: morning.counts.next,
         findings: &morning.findings,
     });
-    let warnings = report.queue.warnings().iter();
+    let warnings = report.warnings.iter();
     let warnings =
         warnings.map(|it| Warning { lineno: it.line, message: it.to_string() }).collect();
     json_line(

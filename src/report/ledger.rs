@@ -2,8 +2,8 @@
 
 use super::layout::{PLAIN, Section, wrap};
 use super::words::{OUTCOMES, outcome_key};
-use crate::memory::ledger::Cause;
-use crate::memory::recent::Recent;
+use crate::forecast::Health;
+use crate::forecast::ledger::{Cause, Ledger};
 
 /// A cause's sign in the strip, and its JSON key. Block signs have one width in any font.
 pub fn sign_and_key(cause: Cause) -> (char, &'static str) {
@@ -17,24 +17,27 @@ pub fn sign_and_key(cause: Cause) -> (char, &'static str) {
 }
 
 /// To a tenth.
-pub fn hours(recent: &Recent, cause: Cause) -> f64 {
-    (recent.ledger.total(cause).as_secs_f64() / 360.0).round() / 10.0
+pub fn hours(ledger: &Ledger, cause: Cause) -> f64 {
+    (ledger.total(cause).as_secs_f64() / 360.0).round() / 10.0
 }
 
-pub fn totals(recent: &Recent) -> [(&'static str, usize); 7] {
-    OUTCOMES.map(|key| (key, recent.outcomes().filter(|&it| outcome_key(it) == key).count()))
+pub fn totals(health: &Health) -> [(&'static str, usize); 7] {
+    OUTCOMES.map(|key| {
+        (key, health.units().filter(|it| it.outcome().map(outcome_key) == Some(key)).count())
+    })
 }
 
-pub fn section(recent: &Recent) -> Section<'static> {
-    let strip: String = recent.ledger.hours().map(|cause| sign_and_key(cause).0).collect();
+pub fn section(health: &Health) -> Section<'static> {
+    let ledger = Ledger::new(&health.memory, health.now);
+    let strip: String = ledger.hours().map(|cause| sign_and_key(cause).0).collect();
     let legend = Cause::ALL.map(|cause| {
         let (sign, key) = sign_and_key(cause);
-        format!("{sign} {} {} h", key.replace('_', " "), hours(recent, cause))
+        format!("{sign} {} {} h", key.replace('_', " "), hours(&ledger, cause))
     });
-    let totals = totals(recent).into_iter().filter(|&(_, count)| count > 0);
+    let totals = totals(health).into_iter().filter(|&(_, count)| count > 0);
     let totals: Vec<_> =
         totals.map(|(key, count)| format!("{count} {}", key.replace('_', " "))).collect();
-    let clock = recent.now.clock();
+    let clock = health.now.clock();
     let lines = [
         format!("{clock} {strip} {clock}"),
         legend[..2].join("  "),

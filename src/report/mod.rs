@@ -25,11 +25,12 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 pub use answer::{AnswerText, Wording};
-pub use prompt::Prompt;
+use prompt::Prompt;
 
 use crate::calendar::Timestamp;
-use crate::forecast::workers::Activity;
+use crate::forecast::to_read::ToRead;
 use crate::forecast::{Health, Morning};
+use crate::memory::Worker;
 use crate::queue::{Queue, Warning};
 
 /// A forecast, with what its renderers need beside it.
@@ -38,17 +39,20 @@ pub struct Report<'a> {
     pub queue: &'a Queue<'a>,
     pub mornings: &'a [Morning],
     pub health: Option<&'a Health>,
+    pub to_read: ToRead,
     pub now: Timestamp,
+    /// The indexes of the rows that workers have now.
+    pub out: Vec<(usize, &'a Worker)>,
+    pub warnings: &'a [Warning],
+    /// How many of the journal's lines were passed over.
+    pub skipped: usize,
 }
 
 impl Report<'_> {
     /// Why the row at `index` is in its state, or that a worker has it.
     fn reason(&self, index: usize) -> Cow<'static, str> {
-        let mut workers = self.health.iter().flat_map(|health| &health.workers);
-        match workers
-            .find(|it| matches!(it.activity, Activity::Working(_, Some(row)) if row == index))
-        {
-            Some(status) => format!("out now with {}", status.worker).into(),
+        match self.out.iter().find(|(row, _)| *row == index) {
+            Some((_, worker)) => format!("out now with {worker}").into(),
             None => reason::reason(self.queue, index),
         }
     }

@@ -6,8 +6,9 @@ use serde::{Serialize, Serializer};
 
 use super::words;
 use super::{AnswerText, Wording, reason, why};
-use crate::dispatch::{Attempt, Repair, Unit, Work};
+use crate::dispatch::{Context, Unit};
 use crate::escape::shorten;
+use crate::memory::{Repair, Work};
 use crate::queue::{BlockerKind, Queue, Row, State};
 
 /// The `row` of a refill. Scripts depend on every byte.
@@ -34,20 +35,23 @@ pub struct Prompt {
 }
 
 /// The row's text, or the one-line order that stands for it.
-pub fn order(work: &Work, queue: &Queue, wording: &Wording) -> String {
-    match work {
-        Work::Row(index) | Work::Generator(index) => queue.rows()[*index].text.to_string(),
-        Work::Refill => wording.refill_order.unwrap_or(REFILL_ORDER).to_owned(),
-        Work::Repair(Repair::Conflict(conflict)) => format!(
-            "repair | Take no row: {conflict}. Fix the queue so that it keeps every row and every tick \
-             of both sides once, with no conflict marker left, and commit."
+pub fn order(unit: &Unit, queue: &Queue, wording: &Wording) -> String {
+    if let Some(index) = unit.row {
+        return queue.rows()[index].text.to_string();
+    }
+    match unit.work {
+        Work::Row | Work::Refill => wording.refill_order.unwrap_or(REFILL_ORDER).to_owned(),
+        Work::Repair(Repair::Conflict) => format!(
+            "repair | Take no row: {}. Fix the queue so that it keeps every row and every tick \
+             of both sides once, with no conflict marker left, and commit.",
+            why::unit(unit, queue)
         ),
-        Work::Repair(Repair::Wipe(lost)) => format!(
+        Work::Repair(Repair::Wipe) => format!(
             "repair | Take no row: {}. Restore them from git history, each in its place and with its markers \
              and details, unless they are finished or were removed on purpose. Keep every tick, and commit.",
-            why::wiped(lost.len())
+            why::unit(unit, queue)
         ),
-        Work::Repair(Repair::Check(_)) => {
+        Work::Repair(Repair::Check) => {
             "repair | Take no row: the project's check passed before, and now \
             fails. Fix the cause without weakening the check, and commit."
                 .to_owned()
@@ -70,17 +74,18 @@ impl Prompt {
         }
         prompt.quote("Its details:\n", text.details.clone());
         prompt.quote("It stands under: ", text.context.join(" > "));
-        match &unit.work {
-            Work::Row(index) => prompt.for_row(queue, *index, unit.attempt),
-            Work::Generator(index) => {
-                prompt.parents(queue, &queue.rows()[*index]);
+        let Context { lost, check, after, .. } = &unit.context;
+        match (unit.work, unit.row) {
+            (Work::Row, Some(index)) => prompt.for_row(queue, index, &unit.context),
+            (_, Some(index)) => {
+                prompt.parents(queue, &queue.rows()[index]);
                 prompt.say(
                     "This row is the queue's generator. It stays open and undated: do not tick it.",
                 );
                 prompt.for_refill(queue);
             }
-            Work::Refill => prompt.for_refill(queue),
-            Work::Repair(Repair::Wipe(lost)) => {
+            (Work::Refill, _) => prompt.for_refill(queue),
+            (Work::Repair(Repair::Wipe), _) => {
                 let shown = lost
                     .iter()
                     .take(MOST_LOST_ROWS)
@@ -91,17 +96,17 @@ impl Prompt {
                     .map(|more| format!("- and {} more", more + 1));
                 prompt.quote("The lost rows:\n", shown.chain(more).collect::<Vec<_>>().join("\n"));
             }
-            Work::Repair(Repair::Check(check)) => {
+            (Work::Repair(Repair::Check), _) => check.iter().for_each(|check| {
                 prompt.quote("The check is this shell command: ", check.command.clone());
                 prompt.quote("The end of its output:\n", check.output.clone());
-            }
-            Work::Repair(Repair::Conflict(_)) | Work::Probe => {}
+            }),
+            _ => {}
         }
-        if let Some(ending) = unit.after {
+        if let Some(exit) = *after {
             prompt.say(format!(
                 "The unit before this one {}, so uncommitted work may be lying about. Use it if it belongs to \
                  this task, and otherwise keep it out of your commit.",
-                words::ending(ending)
+                words::exit(exit)
             ));
         }
         prompt
@@ -126,7 +131,7 @@ impl Prompt {
         self.quote("The details of the items above it:\n", parents.collect::<Vec<_>>().join("\n"));
     }
 
-    fn for_row(&mut self, queue: &Queue, index: usize, attempt: Option<Attempt>) {
+    fn for_row(&mut self, queue: &Queue, index: usize, context: &Context) {
         let (row, tomorrow) = (&queue.rows()[index], queue.day().plus(1));
         self.parents(queue, row);
         self.say("First read the top of the queue, and the text around the row, for the goal and the standing rules.");
@@ -158,7 +163,8 @@ impl Prompt {
                  (cancelled) if it is not to be done.",
             );
         }
-        if let Some(Attempt { number, max_tries, retry }) = attempt {
+        if let Context { tries: tries @ 1.., max_tries, retry, .. } = *context {
+            let number = tries + 1;
             let which = match retry {
                 Some(_) => "a retry of a stuck row".to_owned(),
                 None => format!("of {max_tries} before it is passed over"),

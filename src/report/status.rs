@@ -8,18 +8,19 @@ use super::brief::{findings, open_rows, waiting};
 use super::layout::{self, GREEN, Lines, PLAIN, RED, Section, YELLOW, clip, wrap};
 use super::words::{self, duration, unit_name, when};
 use super::{Report, finding, json_line, ledger, why};
+use crate::exit::Exit;
 use crate::forecast::Health;
-use crate::forecast::workers::{Activity, WorkerStatus};
-use crate::memory::ledger::Cause;
-use crate::memory::recent::PastUnit;
-use crate::memory::{Task, Unfinished};
+use crate::forecast::ledger::{Cause, Ledger};
+use crate::forecast::workers::{Activity, WorkerStatus, last_words};
+use crate::memory::{Miss, RecordedUnit, UnitEnd, Work};
 use crate::queue::State;
 
 const SCREEN: usize = 48;
 const LAST_UNITS: usize = 10;
 
 pub fn text(out: &mut impl Write, report: &Report, health: &Health) -> io::Result<()> {
-    let mut head: Lines = health.workers.iter().flat_map(|status| worker(status, report)).collect();
+    let mut head: Lines =
+        health.workers().flat_map(|status| worker(&status, health, report)).collect();
     if head.is_empty() {
         head = wrap(RED.bold(), "", "Not running: no call has been recorded for this queue");
     }
@@ -28,53 +29,59 @@ pub fn text(out: &mut impl Write, report: &Report, health: &Health) -> io::Resul
         "",
         &format!("{}, {}", report.file, open_rows(&report.queue.counts())),
     ));
-    let ended = health.recent.units.iter().filter(|unit| unit.ended.is_some());
+    let ended = health.memory.units.iter().filter(|unit| unit.end.is_some());
     let mut last: Vec<_> = ended.rev().take(LAST_UNITS).collect();
     last.reverse();
     let units = (0..last.len()).map(|index| past_unit(last[index], last.get(index + 1).copied()));
     let sections = vec![
         findings::section(report),
         waiting(report, &[]),
-        ledger::section(&health.recent),
+        ledger::section(health),
         Section::new(Some("The last units".to_owned()), units).urgent(LAST_UNITS),
     ];
     layout::write(out, &layout::fit(head, sections, SCREEN))
 }
 
-fn worker(status: &WorkerStatus, report: &Report) -> Lines {
-    let now = report.now;
+fn worker(status: &WorkerStatus, health: &Health, report: &Report) -> Lines {
+    let (now, activity) = (report.now, &status.activity(&health.seen));
     let since = |time| format!("since {} ({})", when(time, now), duration(now.since(time)));
-    let (style, mut title) = match (&status.activity, status.down_since) {
+    let (style, mut title) = match (activity, status.down_since()) {
         (Activity::NotRunning(_), _) => {
-            (RED, format!("Not running since {}", when(status.last_call, now)))
+            (RED, format!("Not running since {}", when(status.call.at.time, now)))
         }
         (_, Some(down)) => (RED, format!("The agent is down {}", since(down))),
-        (Activity::Working(unit, _), _) => (GREEN, format!("Working {}", since(unit.started))),
+        (Activity::Working(..), _) => (GREEN, format!("Working {}", since(status.call.at.time))),
+        (Activity::BetweenUnits, _) => {
+            (GREEN, format!("Checking the last unit's work {}", since(status.call.at.time)))
+        }
         (Activity::Waiting(_), _) => (YELLOW, "Waiting".to_owned()),
         (Activity::Stopped(_), _) => (YELLOW, "Stopped".to_owned()),
         (Activity::Resumed, _) => (GREEN, "Resumed, and about to ask again".to_owned()),
     };
     title.extend(status.worker.0.as_ref().map(|name| format!(" (worker {name})")));
     let mut lines = wrap(style.bold(), "", &title);
-    lines.extend(why(status).iter().flat_map(|why| wrap(PLAIN, "  ", why)));
-    if let Activity::Working(unit, index) = &status.activity {
+    lines.extend(why(activity, status).iter().flat_map(|why| wrap(PLAIN, "  ", why)));
+    if let Activity::Working(unit, index) = activity {
         let line = index.map(|index| format!("line {}: ", report.queue.rows()[index].line));
         lines.extend(clip(PLAIN, &format!("{}{}", line.unwrap_or_default(), unit_name(unit)), 2));
     }
     // A finding gives the agent's last words itself.
     let is_on_real_unit =
-        matches!(&status.activity, Activity::Working(unit, _) if unit.task != Task::Probe);
+        matches!(activity, Activity::Working(unit, _) if unit.work != Work::Probe);
     if !is_on_real_unit && status.finding().is_none() {
-        lines.extend(finding::last_words(&status.agent).flat_map(|it| wrap(PLAIN, "  ", &it)));
+        lines.extend(
+            finding::last_words(&last_words(status.memory, status.worker))
+                .flat_map(|it| wrap(PLAIN, "  ", &it)),
+        );
     }
     lines
 }
 
 /// Why it is stopped or waits, and what ends that.
-fn why(status: &WorkerStatus) -> Option<String> {
-    match &status.activity {
+fn why(activity: &Activity, status: &WorkerStatus) -> Option<String> {
+    match activity {
         Activity::Stopped(stop) | Activity::NotRunning(Some(stop)) => {
-            Some(why::stop(stop, Some(&status.worker)))
+            Some(why::stop(stop, Some(status.worker)))
         }
         Activity::Waiting(wait) => Some(why::wait(wait)),
         _ => None,
@@ -82,18 +89,18 @@ fn why(status: &WorkerStatus) -> Option<String> {
 }
 
 /// Why it came to nothing is left to the `next` unit, if that ended in the same way.
-fn past_unit(unit: &PastUnit, next: Option<&PastUnit>) -> Lines {
-    let Some((end, ending)) = &unit.ended else { return Lines::new() };
-    let (started, outcome) = (unit.handout.started, ending.outcome);
+fn past_unit(unit: &RecordedUnit, next: Option<&RecordedUnit>) -> Lines {
+    let Some(UnitEnd { at, ending, .. }) = &unit.end else { return Lines::new() };
+    let (started, outcome) = (unit.started.time, ending.outcome);
     let (clock, word, span) =
-        (started.clock(), words::outcome(outcome), duration(end.since(started)));
+        (started.clock(), words::outcome(outcome), duration(at.time.since(started)));
     let style = if outcome.came_to_nothing() { YELLOW } else { PLAIN };
     let mut lines =
         clip(style, &format!("{clock}  {word:9}  {span:>10}  {}", unit_name(&unit.handout)), 1);
-    if next.and_then(|next| next.ended.as_ref()).is_none_or(|(_, next)| next != ending) {
-        let exit = (outcome.came_to_nothing() && ending.exit != 0)
-            .then(|| words::ending(Unfinished::Exited(ending.exit)));
-        let down = unit.agent_was_down.then(|| "the agent was down".to_owned());
+    if next.and_then(|next| next.end.as_ref()).is_none_or(|next| next.ending != *ending) {
+        let exit = (outcome.came_to_nothing() && ending.exit != Exit::SUCCESS)
+            .then(|| words::exit(ending.exit));
+        let down = (unit.miss() == Some(Miss::Outage)).then(|| "the agent was down".to_owned());
         let why: Vec<_> = [down, exit, ending.last_line.clone()].into_iter().flatten().collect();
         lines.extend(
             (!why.is_empty())
@@ -106,16 +113,15 @@ fn past_unit(unit: &PastUnit, next: Option<&PastUnit>) -> Lines {
 }
 
 pub fn json(out: &mut impl Write, report: &Report, health: &Health) -> io::Result<()> {
-    let recent = &health.recent;
-    let units = recent.last_day().map(|unit| {
-        let (end, ending) = unit.ended.as_ref().map(|(end, ending)| (end, ending)).unzip();
+    let units = health.units().map(|unit| {
+        let (end, ending) = unit.end.as_ref().map(|end| (end.at.time, &end.ending)).unzip();
         json!({
             "row": unit_name(&unit.handout),
             "outcome": unit.outcome().map(words::outcome_key),
-            "started": unit.handout.started,
+            "started": unit.started.time,
             "ended": end,
             "worker": unit.worker,
-            "exit": ending.map(|ending| ending.exit),
+            "exit": ending.map(|ending| ending.exit.status()),
             "last_line": ending.and_then(|ending| ending.last_line.as_ref()),
         })
     });
@@ -123,12 +129,13 @@ pub fn json(out: &mut impl Write, report: &Report, health: &Health) -> io::Resul
     let waiting = rows.filter(|(_, row)| row.state() == State::Blocked);
     let waiting = waiting
         .map(|(index, row)| json!({"lineno": row.line, "text": report.queue.with_reason(index)}));
-    let totals = ledger::totals(recent).map(|(key, count)| (key.to_owned(), count.into()));
+    let totals = ledger::totals(health).map(|(key, count)| (key.to_owned(), count.into()));
+    let spent = Ledger::new(&health.memory, health.now);
     let hours = Cause::ALL
-        .map(|it| (ledger::sign_and_key(it).1.to_owned(), ledger::hours(recent, it).into()));
+        .map(|it| (ledger::sign_and_key(it).1.to_owned(), ledger::hours(&spent, it).into()));
     let status = json!({
         "file": report.file,
-        "workers": health.workers.iter().map(worker_json).collect::<Value>(),
+        "workers": health.workers().map(|status| worker_json(&status, &status.activity(&health.seen))).collect::<Value>(),
         "findings": report.mornings.first().map(|morning| &morning.findings),
         "waiting": waiting.collect::<Value>(),
         "units": units.collect::<Value>(),
@@ -138,9 +145,10 @@ pub fn json(out: &mut impl Write, report: &Report, health: &Health) -> io::Resul
     json_line(out, &status)
 }
 
-fn worker_json(status: &WorkerStatus) -> Value {
-    let (state, unit) = match &status.activity {
+fn worker_json(status: &WorkerStatus, activity: &Activity) -> Value {
+    let (state, unit) = match activity {
         Activity::Working(unit, _) => ("working", Some(unit)),
+        Activity::BetweenUnits => ("working", None),
         Activity::Stopped(_) => ("stopped", None),
         Activity::Waiting(_) | Activity::Resumed => ("waiting", None),
         Activity::NotRunning(_) => ("not_running", None),
@@ -149,10 +157,10 @@ fn worker_json(status: &WorkerStatus) -> Value {
         "name": status.worker,
         "state": state,
         "row": unit.map(unit_name),
-        "since": unit.map(|unit| unit.started),
-        "why": why(status),
-        "down_since": status.down_since,
-        "last_call": status.last_call,
-        "last_line": status.agent.line,
+        "since": unit.map(|_| status.call.at.time),
+        "why": why(activity, status),
+        "down_since": status.down_since(),
+        "last_call": status.call.at.time,
+        "last_line": last_words(status.memory, status.worker).line,
     })
 }

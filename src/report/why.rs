@@ -1,7 +1,7 @@
 //! The reason for an answer. A stop or a wait also says what ends it, and when.
 
-use crate::dispatch::{Answer, Repair, Stop, Unit, Wait, Work};
-use crate::memory::{Damage, Retry, Worker};
+use crate::dispatch::{Answer, Unit};
+use crate::memory::{Repair, Retry, Stop, Wait, Work, Worker};
 use crate::queue::Queue;
 
 /// `worker` is `None` where nothing is remembered. Scripts depend on every byte of those reasons.
@@ -13,15 +13,15 @@ pub fn answer(answer: &Answer, queue: &Queue, worker: Option<&Worker>) -> String
     }
 }
 
-fn unit(unit: &Unit, queue: &Queue) -> String {
+pub fn unit(unit: &Unit, queue: &Queue) -> String {
     let counts = || {
         let counts = queue.counts();
         let next = counts.next.map(|day| format!("; next one frees up {day}")).unwrap_or_default();
         format!("({counts}{next})")
     };
     let open = queue.rows().len();
-    match &unit.work {
-        Work::Row(_) => match unit.attempt.and_then(|attempt| attempt.retry) {
+    match unit.work {
+        Work::Row => match unit.context.retry {
             None => "first actionable row",
             Some(Retry::AfterDone) => {
                 "a stuck row is retried, since the agent has just finished another"
@@ -29,13 +29,15 @@ fn unit(unit: &Unit, queue: &Queue) -> String {
             Some(Retry::BeforeRefill) => "a stuck row is retried, since no other row is actionable",
         }
         .to_owned(),
-        Work::Generator(_) => {
+        Work::Refill if unit.row.is_some() => {
             format!("of {open} open rows only the generator is actionable {}", counts())
         }
         Work::Refill => format!("0 of {open} open rows are actionable {}", counts()),
-        Work::Repair(Repair::Conflict(conflict)) => conflict.to_string(),
-        Work::Repair(Repair::Wipe(lost)) => wiped(lost.len()),
-        Work::Repair(Repair::Check(_)) => {
+        Work::Repair(Repair::Conflict) => {
+            queue.conflict().iter().map(ToString::to_string).collect()
+        }
+        Work::Repair(Repair::Wipe) => wiped(unit.context.lost.len()),
+        Work::Repair(Repair::Check) => {
             "the check fails, and no row goes out until it passes".to_owned()
         }
         Work::Probe => "a unit failed, so this asks whether the agent works at all".to_owned(),
@@ -51,10 +53,10 @@ pub fn stop(stop: &Stop, worker: Option<&Worker>) -> String {
     let next_unit =
         |until: &Option<_>| until.map(|time| format!("; one more unit goes out at {time}"));
     match stop {
-        Stop::SameRowLimit { count, damage, until } => {
-            let (unit, result, cure) = match damage {
+        Stop::SameRowLimit { count, repair, until } => {
+            let (unit, result, cure) = match repair {
                 None => ("refill", "the queue still has nothing", "An actionable row"),
-                Some(Damage::Check) => ("repair", "the check still fails", "A check that passes"),
+                Some(Repair::Check) => ("repair", "the check still fails", "A check that passes"),
                 Some(_) => ("repair", "the queue is still damaged", "Fixing the file"),
             };
             let cause =
@@ -72,10 +74,15 @@ pub fn stop(stop: &Stop, worker: Option<&Worker>) -> String {
              --resume ends this stop, as do a finished row and the next day{}",
             next_unit(until).unwrap_or_default()
         ),
-        Stop::MaxUnits { count } => {
-            format!(
-                "{name} has had {count} units today, the cap of --max-units. The next day ends this stop"
-            )
+        Stop::MaxUnits { count, until } => format!(
+            "{name} has had {count} units in 24 hours, the cap of --max-units{}",
+            next_unit(until).unwrap_or_default()
+        ),
+        Stop::NoQueue { finished: true } => {
+            "the plan is finished: its last unit put the file away. A new file in its place ends this stop".to_owned()
+        }
+        Stop::NoQueue { finished: false } => {
+            "the queue's file is gone, and a repair did not bring it back. A file in its place ends this stop".to_owned()
         }
         Stop::Rest { line } => format!(
             "the loop rests: a refill found nothing to add, and the row on line {line} waits for you. \
@@ -91,7 +98,7 @@ pub fn wait(wait: &Wait) -> String {
              workers finish, or when their leases run out at {until}"
         ),
         Wait::AgentDown { since, until } => format!(
-            "the agent is down since {since}, which costs no row a try. A probe that succeeds ends this wait, \
+            "the agent is down since {since}. A probe that succeeds ends this wait, \
              as does --resume; the next probe goes out at {until}"
         ),
     }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::calendar::Timestamp;
-use crate::memory::{Damage, Exit, Handout, Outcome, Task, Unfinished};
+use crate::exit::Exit;
+use crate::memory::{Handout, Outcome, Repair, Work};
 
 /// `1 row` or `2 rows`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -41,6 +42,7 @@ pub fn outcome_key(outcome: Outcome) -> &'static str {
         Outcome::Interrupted => 4,
         Outcome::Failed => 5,
         Outcome::NoResult => 6,
+        Outcome::Answered => return "answered",
     }]
 }
 
@@ -49,31 +51,33 @@ pub fn outcome(outcome: Outcome) -> String {
 }
 
 /// It follows "the unit" or "the agent".
-pub fn ending(ending: Unfinished) -> String {
-    match ending {
-        Unfinished::Exited(0) => "exited 0 with no result".to_owned(),
-        Unfinished::Exited(Exit::TIMED_OUT) => "timed out".to_owned(),
-        Unfinished::Exited(status) => format!("failed with exit status {status}"),
-        Unfinished::Interrupted => "was interrupted".to_owned(),
+pub fn exit(exit: Exit) -> String {
+    match exit {
+        Exit::SUCCESS => "exited 0 with no result".to_owned(),
+        Exit::Status(status) => format!("failed with exit status {status}"),
+        Exit::TimedOut => "timed out".to_owned(),
+        Exit::Signal(signal) => format!("was ended by signal {signal}"),
+        Exit::Interrupted => "was interrupted".to_owned(),
+        Exit::RunnerDied => "was cut short when its runner died".to_owned(),
     }
 }
 
 /// The row's text, or else what the unit is for.
 pub fn unit_name(unit: &Handout) -> &str {
-    match unit.task {
+    match unit.work {
         _ if !unit.text.is_empty() => &unit.text,
-        Task::Row { .. } => "a row",
-        Task::Refill { .. } => "refill",
-        Task::Repair(damage) => repair_name(damage),
-        Task::Probe => "probe",
+        Work::Row => "a row",
+        Work::Refill => "refill",
+        Work::Repair(repair) => repair_name(repair),
+        Work::Probe => "probe",
     }
 }
 
-pub fn repair_name(damage: Damage) -> &'static str {
-    match damage {
-        Damage::Conflict => "repair of a merge conflict",
-        Damage::Wipe => "repair of the wiped queue",
-        Damage::Check => "repair of the failing check",
+pub fn repair_name(repair: Repair) -> &'static str {
+    match repair {
+        Repair::Conflict => "repair of a merge conflict",
+        Repair::Wipe => "repair of the wiped queue",
+        Repair::Check => "repair of the failing check",
     }
 }
 

@@ -1,33 +1,52 @@
 //! What the runner prints: a line for each event and, on a terminal, a live line below them.
+//!
+//! A thread does the writing, so that a terminal which is blocked, as by Ctrl-S, holds nothing up.
 
-use std::cell::RefCell;
 use std::io::{self, Write};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use anstyle::Style;
 use console::Term;
 
+use super::signals;
 use crate::calendar::Timestamp;
-use crate::escape::cell;
+use crate::escape::{cell, visible};
 use crate::report::progress::Event;
 use crate::report::words::duration;
 
+/// So many lines may wait for a blocked terminal. Later ones are dropped.
+const MOST_WAITING: usize = 2000;
+/// How long a runner that was told to end waits for its last lines.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+enum Output {
+    Line(String),
+    Live(String),
+    Warning(String),
+    End,
+}
+
+#[derive(Clone)]
 pub struct Console {
-    /// Standard output, if it is a terminal that can redraw a line.
-    terminal: Option<Term>,
-    live_line: RefCell<String>,
+    sender: SyncSender<Output>,
+    live_line: String,
+    /// Standard output is a terminal that can redraw a line.
+    can_redraw: bool,
 }
 
 impl Console {
-    pub fn new() -> Self {
-        let can_redraw = |term: &Term| {
-            term.is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
-        };
-        Self { terminal: Some(Term::stdout()).filter(can_redraw), live_line: RefCell::default() }
+    /// The thread is for [`Self::close`].
+    pub fn open() -> io::Result<(Self, JoinHandle<()>)> {
+        let can_redraw =
+            Term::stdout().is_term() && std::env::var_os("TERM").is_none_or(|name| name != "dumb");
+        let (sender, receiver) = mpsc::sync_channel(MOST_WAITING);
+        let writer = thread::Builder::new().spawn(move || write(&receiver))?;
+        Ok((Self { sender, live_line: String::new(), can_redraw }, writer))
     }
 
-    /// A log that can't be written is no reason to stop the loop.
-    pub fn print(&self, event: &Event) {
+    pub fn print(&mut self, event: &Event) {
         let time = Timestamp::now()
             .map(|now| now.format("%Y-%m-%d %H:%M:%S").to_string())
             .unwrap_or_default();
@@ -37,26 +56,50 @@ impl Console {
             event.label,
             cell(&event.text)
         );
-        self.draw(String::new());
-        let _ = anstream::AutoStream::auto(io::stdout()).write_all(line.as_bytes());
+        self.live_line.clear();
+        let _ = self.sender.try_send(Output::Line(line));
+    }
+
+    /// On standard error.
+    pub fn warn(&self, warning: &str) {
+        let _ = self.sender.try_send(Output::Warning(format!("warning: {}\n", visible(warning))));
     }
 
     /// Shows for how long `what` has gone on.
-    pub fn show(&self, what: &str, elapsed: Duration) {
-        self.draw(format!("{what} for {}", duration(elapsed)));
+    pub fn show(&mut self, what: &str, elapsed: Duration) {
+        let line = format!("{what} for {}", duration(elapsed));
+        if self.can_redraw && line != self.live_line {
+            self.live_line.clone_from(&line);
+            let _ = self.sender.try_send(Output::Live(line));
+        }
     }
 
-    fn draw(&self, line: String) {
-        if let Some(terminal) =
-            self.terminal.as_ref().filter(|_| self.live_line.replace(line.clone()) != line)
+    /// Waits until all is written.
+    pub fn close(&self, writer: &JoinHandle<()>) {
+        let (started, mut is_sent) = (Instant::now(), false);
+        while !writer.is_finished()
+            && (signals::shutdown().is_none() || started.elapsed() < PATIENCE)
         {
-            let _ = terminal.clear_line().and_then(|()| terminal.write_str(&line));
+            is_sent = is_sent || self.sender.try_send(Output::End).is_ok();
+            thread::sleep(Duration::from_millis(1));
         }
     }
 }
 
-impl Drop for Console {
-    fn drop(&mut self) {
-        self.draw(String::new());
+/// Output that can't be written is no reason to stop the loop.
+fn write(receiver: &Receiver<Output>) {
+    let (terminal, mut is_live) = (Term::stdout(), false);
+    for output in receiver {
+        if std::mem::replace(&mut is_live, matches!(output, Output::Live(_))) {
+            let _ = terminal.clear_line();
+        }
+        let _ = match output {
+            Output::Line(line) => {
+                anstream::AutoStream::auto(io::stdout()).write_all(line.as_bytes())
+            }
+            Output::Live(line) => terminal.write_str(&line),
+            Output::Warning(line) => io::stderr().write_all(line.as_bytes()),
+            Output::End => return,
+        };
     }
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM.
+//! Ctrl-C, SIGTERM and SIGHUP.
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU32};
@@ -11,38 +11,42 @@ static TERMINATED: AtomicBool = AtomicBool::new(false);
 
 /// How the runner has been told to end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum Shutdown {
     /// One Ctrl-C.
     AfterUnit,
     /// A second one.
     Interrupted,
-    /// SIGTERM.
+    /// SIGTERM or SIGHUP.
     Terminated,
 }
 
-pub fn ending() -> Option<Ending> {
+pub fn shutdown() -> Option<Shutdown> {
     match INTERRUPTS.load(SeqCst) {
-        _ if TERMINATED.load(SeqCst) => Some(Ending::Terminated),
+        _ if TERMINATED.load(SeqCst) => Some(Shutdown::Terminated),
         0 => None,
-        1 => Some(Ending::AfterUnit),
-        _ => Some(Ending::Interrupted),
+        1 => Some(Shutdown::AfterUnit),
+        _ => Some(Shutdown::Interrupted),
     }
 }
 
 pub fn must_end_now() -> bool {
-    ending().is_some_and(|ending| ending != Ending::AfterUnit)
+    shutdown().is_some_and(|shutdown| shutdown != Shutdown::AfterUnit)
 }
 
 /// From now on a signal, or the end of a child, unparks this thread.
 #[cfg(unix)]
 pub fn listen() -> Result<()> {
-    use signal_hook::consts::{SIGCHLD, SIGINT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGCHLD])?;
+    use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
+    // Under `nohup` a child inherits that SIGHUP is ignored, and so survives its own.
+    let is_ignored =
+        crate::process::shell("kill -s HUP $$").output().is_ok_and(|it| it.status.success());
+    let wanted = [SIGINT, SIGTERM, SIGCHLD].into_iter().chain((!is_ignored).then_some(SIGHUP));
+    let mut signals = signal_hook::iterator::Signals::new(wanted)?;
     let runner = thread::current();
     thread::Builder::new().spawn(move || {
         for signal in &mut signals {
             INTERRUPTS.fetch_add((signal == SIGINT).into(), SeqCst);
-            TERMINATED.fetch_or(signal == SIGTERM, SeqCst);
+            TERMINATED.fetch_or(matches!(signal, SIGTERM | SIGHUP), SeqCst);
             runner.unpark();
         }
     })?;

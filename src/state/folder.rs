@@ -1,19 +1,16 @@
 //! Where a queue's state folder is, and who may use it.
 
-use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
-use xxhash_rust::xxh3::xxh3_64;
+use anyhow::{Context, Result, ensure};
 
 use crate::input::Input;
-use crate::memory::{Memory, Worker};
+use crate::memory::Memory;
 use crate::work_tree::{WorkTree, real_path};
 
 pub const LOGS: &str = "logs";
-const RUNNERS: &str = "runners";
 
 /// A state folder, and the queue that it is asked to serve.
 #[derive(Debug)]
@@ -72,33 +69,6 @@ impl Folder {
             fs::write(path.join(".gitignore"), "*\n")?;
         }
         Ok(path)
-    }
-
-    /// A runner holds a lock on this file for as long as it lives.
-    pub fn runner_file(&self, worker: &Worker) -> PathBuf {
-        let name = xxh3_64(worker.0.as_deref().unwrap_or_default().as_bytes());
-        self.path.join(RUNNERS).join(format!("{name:016x}"))
-    }
-
-    pub fn lock_runner(&self, worker: &Worker) -> Result<File> {
-        let file = self.subfolder(RUNNERS).and_then(|_| open_private(&self.runner_file(worker)));
-        let file = file.with_context(|| unusable(&self.path))?;
-        // A status or a forecast takes the lock for an instant, to see whether it is free.
-        for _ in 0..5 {
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
-                Err(TryLockError::Error(error)) => return Err(error).context(unusable(&self.path)),
-            }
-        }
-        bail!(
-            "{worker} is already running on this queue; see --status, or give this runner another --worker name"
-        )
-    }
-
-    pub fn runner_is_alive(&self, worker: &Worker) -> bool {
-        File::open(self.runner_file(worker))
-            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 }
 

@@ -8,19 +8,18 @@ use anyhow::{Context, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::folder::{create_private_folder, open_private, unusable};
-use super::snapshot::{self, Coverage};
-use crate::calendar::Timestamp;
-use crate::memory::recent::DAY;
-use crate::memory::{Memory, Record};
+use super::snapshot;
+use crate::memory::{Memory, Outline, Record};
 
 pub const JOURNAL: &str = "journal.jsonl";
 const LOCK: &str = "lock";
 const SNAPSHOT: &str = "snapshot";
+const OUTLINE: &str = "outline";
 /// What a file is called until it is whole.
 const DRAFT: &str = "draft.tmp";
 const GITIGNORE: &str = ".gitignore";
 /// Every file that the folder itself may hold.
-pub const FILES: [&str; 5] = [JOURNAL, LOCK, SNAPSHOT, DRAFT, GITIGNORE];
+pub const FILES: [&str; 6] = [JOURNAL, LOCK, SNAPSHOT, OUTLINE, DRAFT, GITIGNORE];
 
 /// The snapshot is written again once this many bytes of journal lie after it, or an eighth of its
 /// own size if that is more. Reading a few records is cheaper than writing it on every call.
@@ -46,8 +45,11 @@ pub struct Loaded {
     pub memory: Memory,
     /// Whole lines that are no record.
     pub skipped: usize,
-    /// Where the next record goes: a torn last line lies after it.
+    /// The file's length, and where the next record goes: a torn last line lies after it.
+    pub length: u64,
     end: u64,
+    /// A hash of the first and last few bytes before that, which tells one journal from another.
+    fingerprint: u64,
     lacks_newline: bool,
     snapshot_due: u64,
 }
@@ -74,41 +76,53 @@ impl Journal {
         Ok(Self { folder: folder.to_owned(), file: Some(file), _lock: Some(lock) })
     }
 
-    /// Reads the snapshot, if it is intact and is this journal's, and the records after it.
-    pub fn load(&self) -> Result<Loaded> {
+    /// Goes on from `last` or else the snapshot, if that is this journal's, with the records after it.
+    pub fn load(&self, last: Loaded) -> Result<Loaded> {
         let Some(file) = &self.file else { return Ok(Loaded::default()) };
-        let bytes = fs::read(self.folder.join(SNAPSHOT)).unwrap_or_default();
-        let intact = snapshot::decode(&bytes)
-            .filter(|(claimed, _)| coverage(file, claimed.bytes).ok() == Some(*claimed));
-        let (covered, mut memory) = intact.unwrap_or_default();
-        let read = self.read_from(covered.bytes, |record| memory.apply(&record))?;
-        let snapshot_due = covered.bytes + SNAPSHOT_LAG.max(bytes.len() as u64 / 8);
-        Ok(Loaded { memory, snapshot_due, ..read })
+        let is_ours =
+            |it: &Loaded| it.end > 0 && fingerprint(file, it.end).ok() == Some(it.fingerprint);
+        let mut loaded = Some(last).filter(is_ours).unwrap_or_else(|| {
+            let bytes = fs::read(self.folder.join(SNAPSHOT)).unwrap_or_default();
+            let decoded = snapshot::decode(&bytes).map(|(end, fingerprint, memory)| Loaded {
+                memory,
+                end,
+                fingerprint,
+                ..Loaded::default()
+            });
+            let loaded = decoded.filter(is_ours).unwrap_or_default();
+            Loaded { snapshot_due: snapshot_due(loaded.end, &bytes), ..loaded }
+        });
+        self.read_on(&mut loaded, Memory::apply)?;
+        loaded.memory.rows.outline = self.outline();
+        Ok(loaded)
     }
 
-    /// Calls `visit` with every record, oldest first.
-    pub fn each_record(&self, visit: impl FnMut(Record)) -> Result<()> {
-        self.read_from(0, visit).map(drop)
-    }
-
-    /// The last records, back to 24 hours before `now` or further.
-    pub fn last_records(&self, now: Timestamp) -> Result<Vec<Record>> {
-        let length = self.length()?;
-        let mut reach = 4 * SNAPSHOT_LAG;
-        // Looks at two records for each try, so that one with a wrong clock does not mislead.
-        while let Some(mut file) = self.file.as_ref().filter(|_| reach < length) {
-            file.seek(SeekFrom::Start(length - reach))?;
-            let lines = BufReader::new(file).split(b'\n').skip(1).map_while(Result::ok);
-            let records = lines.filter_map(|line| Record::parse(&line).ok()?).take(2);
-            if records.filter(|record| record.time.plus(DAY) < now).count() == 2 {
-                break;
+    /// Reads the records after `loaded`, which `apply` must add to its memory.
+    pub fn read_on(
+        &self,
+        loaded: &mut Loaded,
+        mut apply: impl FnMut(&mut Memory, &Record),
+    ) -> Result<()> {
+        let Some(mut file) = self.file.as_ref() else { return Ok(()) };
+        let mut read = || {
+            loaded.length = file.seek(SeekFrom::Start(loaded.end))?;
+            let (mut lines, mut line) = (BufReader::new(file), Vec::new());
+            while lines.read_until(b'\n', &mut line)? > 0 {
+                let is_whole = line.ends_with(b"\n");
+                loaded.length += line.len() as u64;
+                match Record::parse(&line)? {
+                    Some(record) => apply(&mut loaded.memory, &record),
+                    None if is_whole => {
+                        loaded.skipped += usize::from(!line.trim_ascii().is_empty())
+                    }
+                    None => break,
+                }
+                (loaded.end, loaded.lacks_newline) = (loaded.length, !is_whole);
+                line.clear();
             }
-            reach += reach / 2;
-        }
-        // A start in mid-line costs only that line, which reads as no record.
-        let mut records = Vec::new();
-        self.read_from(length.saturating_sub(reach), |record| records.push(record))?;
-        Ok(records)
+            anyhow::Ok(())
+        };
+        read().with_context(|| name(&self.folder))
     }
 
     /// If this journal is new, fills it from `old`, a journal that was deleted while it was open.
@@ -123,27 +137,23 @@ impl Journal {
         self.file.as_ref().map_or(Ok(()), copy).with_context(|| name(&self.folder))
     }
 
-    pub(crate) fn length(&self) -> io::Result<u64> {
-        self.file.as_ref().map_or(Ok(0), |file| Ok(file.metadata()?.len()))
-    }
-
     /// Ends the lock.
     pub(crate) fn into_file(self) -> Option<File> {
         self.file
     }
 
-    /// Appends `record` and syncs it to disk. `loaded.memory` must already hold it.
-    pub fn append(&self, record: &Record, loaded: &Loaded) -> Result<()> {
+    /// Appends `record`, and syncs it to disk if it has an answer. `loaded.memory` must already hold it.
+    pub fn append(&self, record: &Record, loaded: &mut Loaded) -> Result<()> {
         let file = self.file.as_ref().context("the journal is not open for writing")?;
         let mut line = if loaded.lacks_newline { vec![b'\n'] } else { Vec::new() };
         serde_json::to_writer(&mut line, record)?;
         line.push(b'\n');
         let write = |mut file: &File| {
-            if !self.folder.join(GITIGNORE).exists() {
-                self.write_whole(
-                    GITIGNORE,
-                    FILES.map(|file| format!("/{file}\n")).concat().as_bytes(),
-                )?;
+            // Releases before the outline wrote a list without it.
+            let lines = FILES.map(|file| format!("/{file}\n")).concat();
+            let old = fs::read_to_string(self.folder.join(GITIGNORE)).ok();
+            if old.is_none_or(|old| old == lines.replace(&format!("/{OUTLINE}\n"), "")) {
+                self.write_whole(GITIGNORE, lines.as_bytes())?;
             }
             let metadata = file.metadata()?;
             #[cfg(unix)]
@@ -157,7 +167,7 @@ impl Journal {
             if loaded.end == 0 {
                 sync_new_folder(&self.folder);
             }
-            file.sync_data()
+            if record.answer.is_some() { file.sync_data() } else { Ok(()) }
         };
         // No unit goes out after a failure, so its record must not stay either.
         write(file)
@@ -165,24 +175,30 @@ impl Journal {
             .with_context(|| name(&self.folder))?;
 
         let end = loaded.end + line.len() as u64;
+        (loaded.length, loaded.end, loaded.lacks_newline) = (end, end, false);
+        loaded.fingerprint = fingerprint(file, end).unwrap_or_default();
         if end >= loaded.snapshot_due
-            && let Some(bytes) = coverage(file, end)
-                .ok()
-                .and_then(|covered| snapshot::encode(covered, &loaded.memory))
+            && let Some(bytes) =
+                snapshot::seal(rmp_serde::to_vec_named(&(end, loaded.fingerprint, &loaded.memory)))
         {
             // The record is safe, and the next call can do without a snapshot.
             let _ = self.write_whole(SNAPSHOT, &bytes);
+            loaded.snapshot_due = snapshot_due(end, &bytes);
         }
         Ok(())
     }
 
-    fn read_from(&self, start: u64, visit: impl FnMut(Record)) -> Result<Loaded> {
-        let Some(mut file) = self.file.as_ref() else { return Ok(Loaded::default()) };
-        let read = || {
-            file.seek(SeekFrom::Start(start))?;
-            read_records(BufReader::new(file), start, visit)
-        };
-        read().with_context(|| name(&self.folder))
+    pub fn outline(&self) -> Outline {
+        fs::read(self.folder.join(OUTLINE))
+            .ok()
+            .and_then(|bytes| snapshot::decode(&bytes))
+            .unwrap_or_default()
+    }
+
+    /// The next call can do without this too.
+    pub fn save_outline(&self, loaded: &Loaded) {
+        let bytes = snapshot::seal(rmp_serde::to_vec(&loaded.memory.rows.outline));
+        let _ = bytes.map(|bytes| self.write_whole(OUTLINE, &bytes));
     }
 
     fn write_whole(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
@@ -195,29 +211,11 @@ impl Journal {
     }
 }
 
-/// Reads the lines of a journal from offset `start` on.
-fn read_records(
-    mut lines: impl BufRead,
-    start: u64,
-    mut visit: impl FnMut(Record),
-) -> Result<Loaded> {
-    let mut read = Loaded { end: start, ..Loaded::default() };
-    let mut line = Vec::new();
-    while lines.read_until(b'\n', &mut line)? > 0 {
-        let is_whole = line.ends_with(b"\n");
-        match Record::parse(&line)? {
-            Some(record) => visit(record),
-            None if is_whole => read.skipped += usize::from(!line.trim_ascii().is_empty()),
-            None => break,
-        }
-        read.end += line.len() as u64;
-        read.lacks_newline = !is_whole;
-        line.clear();
-    }
-    Ok(read)
+fn snapshot_due(end: u64, snapshot: &[u8]) -> u64 {
+    end + SNAPSHOT_LAG.max(snapshot.len() as u64 / 8)
 }
 
-fn coverage(mut file: &File, bytes: u64) -> io::Result<Coverage> {
+fn fingerprint(mut file: &File, bytes: u64) -> io::Result<u64> {
     let width = FINGERPRINT.min(bytes);
     let mut ends = vec![0; 2 * width as usize];
     let (first, last) = ends.split_at_mut(width as usize);
@@ -225,7 +223,7 @@ fn coverage(mut file: &File, bytes: u64) -> io::Result<Coverage> {
         file.seek(SeekFrom::Start(start))?;
         file.read_exact(end)?;
     }
-    Ok(Coverage { bytes, fingerprint: xxh3_64(&ends) })
+    Ok(xxh3_64(&ends))
 }
 
 fn name(folder: &Path) -> String {

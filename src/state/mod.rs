@@ -1,6 +1,6 @@
-//! The state folder on disk, and the one call that reads and extends it.
+//! The state folder on disk.
 
-pub mod caller;
 pub mod folder;
 pub mod journal;
+pub mod runners;
 mod snapshot;

@@ -43,7 +43,7 @@ fn the_loops_day_is_today_in_local_time() {
 
 #[test]
 fn a_time_finer_than_the_journal_keeps_is_the_same_after_it_is_stored() {
-    let read = |json| serde_json::from_value::<refill_loop::Timestamp>(json).unwrap();
+    let read = |json| serde_json::from_value::<refill_loop::internals::Timestamp>(json).unwrap();
     let text = "2026-09-15T09:07:00.0666666+09:00";
     for time in [text.parse().unwrap(), read(text.into())] {
         assert_eq!(read(serde_json::json!(time)), time);

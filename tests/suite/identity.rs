@@ -58,13 +58,53 @@ fn an_old_tick_with_the_same_text_is_not_this_rows() {
 }
 
 #[test]
-fn a_ticked_copy_finishes_a_row_once() {
+fn a_ticked_copy_does_not_finish_a_row_that_stands_open() {
     let mut rig = Rig::new("- [ ] a");
     rig.call();
-    for (added, outcome) in [("a", "done"), ("unrelated", "no_result"), ("a", "done")] {
-        rig.queue += &format!("\n- [x] {added}");
-        rig.call();
-        assert_eq!(rig.outcome(), outcome);
+    rig.queue += "\n- [x] a";
+    rig.call();
+    assert_eq!(rig.outcome(), "no_result");
+}
+
+#[test]
+fn a_row_that_is_ticked_under_other_words_is_known_by_its_id_or_title() {
+    let cases = [
+        ("**T012** Build the till", "T012: Till built and tested", "ticked"),
+        ("[US-4] Build the till", "US-4 done in a1b2", "ticked"),
+        ("**Till screen**: add the keypad", "**Till screen** - keypad and totals", "ticked"),
+        ("Till screen (keypad first)", "Till screen: all done", "ticked"),
+        ("棚卸しの画面：一覧を作る", "棚卸しの画面（完了）", "ticked"),
+        ("T012 Build the till", "T013 Fix a typo", "deleted"),
+        ("Fix: the data loss", "Fix: a typo", "deleted"),
+        ("Phase one: build the till", "Phase one: a typo\n- [x] Phase one: another", "deleted"),
+    ];
+    for (old, new, how) in cases {
+        let closed =
+            closed(&format!("- [ ] first\n- [ ] {old}"), &format!("- [ ] first\n- [x] {new}"));
+        assert_eq!(closed, format!("{old}={how}"));
+    }
+}
+
+#[test]
+fn equal_rows_are_told_apart_by_their_headings_and_neighbours() {
+    let cases = [
+        ("# A\n- [ ] test\n# B\n- [ ] test\n", "# B\n- [ ] test\n# A\n- [ ] test\n"),
+        (
+            "# A\n- [ ] test\n# B\n- [ ] test\n",
+            "# New\n- [ ] test\n# A\n- [ ] test\n# B\n- [ ] test\n",
+        ),
+        (
+            "- [x] a\n- [ ] test\n- [x] b\n- [ ] test\n",
+            "- [x] c\n- [ ] test\n- [x] a\n- [ ] test\n- [x] b\n- [ ] test\n",
+        ),
+    ];
+    for (before, after) in cases {
+        let mut rig = Rig::new(before);
+        rig.limits.max_tries = 1;
+        assert_eq!(rig.calls(2), "2 4");
+        rig.queue = after.into();
+        let stuck: Vec<_> = rig.mail().findings.iter().filter_map(|finding| finding.line).collect();
+        assert_eq!(stuck, [4], "the row that was on line 2, in {after:?}");
     }
 }
 

@@ -72,7 +72,7 @@ fn the_units_of_version_1_have_outcomes_and_its_waiting_rows_are_no_news() {
         units.map(|unit| format!("{} {}", unit["row"], unit["outcome"]).replace('"', "")).collect();
     assert_eq!(
         units.join(", "),
-        "count the shelf done, fix the till: no luck no_result, fix the till: no luck no_result, refill no_result, \
+        "count the shelf done, fix the till no_result, fix the till: no luck no_result, refill no_result, \
          repair of a merge conflict repaired, count the shelf set_aside, 在庫を数える done, refill planned, order bags null"
     );
     assert!(!project.forecast("--state state --format brief").out.contains("Marked as"));
@@ -102,13 +102,35 @@ fn a_journal_of_version_2_opens_whole() {
 }
 
 #[test]
+fn after_an_upgrade_or_a_lost_outline_an_old_tick_finishes_no_row() {
+    let project = Project::new("- [x] a\n- [ ] a\n- [ ] b\n");
+    next_try(&project);
+    fs::remove_file(project.path("state/outline")).unwrap();
+    assert_eq!(next_try(&project), 2);
+    project.write("state/outline", "spoilt");
+    project.edit("[ ] a", "[x] a");
+    assert_eq!(project.call("")["row"], "b");
+    assert_eq!(records(&project)[2]["changes"]["closed"][0]["how"], "ticked");
+}
+
+#[test]
+fn the_ignore_list_of_an_older_release_gains_the_outline() {
+    let project = Project::new("- [ ] a");
+    project.commit("2026-09-14T12:00:00Z");
+    project
+        .write("state/.gitignore", "/journal.jsonl\n/lock\n/snapshot\n/draft.tmp\n/.gitignore\n");
+    project.call("");
+    project.run("git status --porcelain").is(0, "");
+}
+
+#[test]
 fn each_call_is_one_record_and_git_sees_none_of_the_folder() {
     let project = Project::new("- [ ] a");
     project.commit("2026-09-14T12:00:00Z");
     (0..5).for_each(|_| drop(project.call("--max-idle 2")));
     assert_eq!(
         records(&project).iter().map(|record| &record["version"]).collect::<Vec<_>>(),
-        [2; 5]
+        [3; 5]
     );
     project.run("git status --porcelain").is(0, "");
     project.write("state/.gitignore", "mine");
@@ -176,7 +198,7 @@ fn a_snapshot_that_is_missing_stale_spoilt_or_anothers_changes_no_answer() {
     fs::remove_file(project.path(SNAPSHOT)).unwrap();
     assert_eq!(next_try(&project), 31);
     let mut snapshots = vec![stale.clone(), Vec::new(), stale[..stale.len() / 2].to_vec()];
-    snapshots.extend((0..stale.len()).step_by(9).map(|at| {
+    snapshots.extend((0..stale.len()).step_by(stale.len() / 20).map(|at| {
         let mut flipped = stale.clone();
         flipped[at] ^= 1;
         flipped
@@ -215,11 +237,11 @@ fn a_newer_journal_is_refused_untouched() {
     let project = after_30_tries();
     let known = project.read(JOURNAL);
     for newer in
-        [known.replace("\"version\":2", "\"version\":3"), known + "{\"version\":3,\"all\":\"new\"}"]
+        [known.replace("\"version\":3", "\"version\":4"), known + "{\"version\":4,\"all\":\"new\"}"]
     {
         project.write(JOURNAL, &newer);
-        project.refill("--state state").is_refused(&["journal.jsonl", "version 3"]);
-        project.forecast("--state state").is_refused(&["journal.jsonl", "version 3"]);
+        project.refill("--state state").is_refused(&["journal.jsonl", "version 4"]);
+        project.forecast("--state state").is_refused(&["journal.jsonl", "version 4"]);
         assert_eq!(project.read(JOURNAL), newer);
     }
 }

@@ -1,6 +1,6 @@
 //! When the night's check sends a mail, and what that says first.
 
-use refill_loop::Check;
+use refill_loop::internals::Check;
 
 use crate::support::{Project, Rig, rows};
 
@@ -163,14 +163,18 @@ fn a_hung_unit_is_f6_unless_its_work_is_there() {
 }
 
 #[test]
-fn a_worker_that_left_over_a_day_ago_is_no_finding() {
-    let mut rig = Rig::new(&rows(9));
-    rig.worker("gone");
-    rig.next_day();
-    rig.call();
-    assert_eq!(rig.mail().codes(), "F6");
-    rig.pass(1);
-    assert_eq!(rig.mail().codes(), "");
+fn a_worker_that_hangs_at_22_30_is_in_the_next_nights_mail_and_in_no_later() {
+    let mut rig = Rig::new(&rows(90));
+    rig.pass(22 * 60 + 30);
+    rig.worker("hung");
+    rig.pass(30);
+    let codes = [(); 3].map(|()| {
+        rig.work(1, |row| row != "row 0.");
+        let codes = rig.mail().codes();
+        rig.next_day();
+        codes
+    });
+    assert_eq!(codes, ["", "F6", ""]);
 }
 
 #[test]
@@ -264,7 +268,7 @@ fn f7_takes_three_units_of_which_none_left_anything() {
     };
     assert_eq!(codes(2, |_| {}), ("".into(), false));
     assert_eq!(codes(3, |_| {}), ("F7".into(), true));
-    assert_eq!(codes(3, |rig| rig.queue.insert_str(0, "- [x] inbox\n")), ("F7".into(), false));
+    assert_eq!(codes(3, |rig| rig.edit("[ ] inbox", "[x] inbox\n- [ ] inbox")).0, "F7");
 
     let mut rig = Rig::new(&rows(9));
     for row in 0..3 {

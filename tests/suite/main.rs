@@ -4,7 +4,6 @@
 mod answers;
 mod audit;
 mod bad_input;
-mod brakes;
 mod brief;
 // Only Unix lets a test choose its time zone.
 #[cfg(unix)]
@@ -29,6 +28,7 @@ mod runner;
 mod samples;
 mod simulation;
 mod status;
+mod stops;
 mod support;
 mod tries;
 mod wipes;

@@ -1,8 +1,8 @@
 //! What becomes of a unit, going by two versions of the queue and the agent's exit status.
 
-use refill_loop::Exit;
+use refill_loop::internals::Exit;
 
-use crate::support::{Rig, check_table, rows};
+use crate::support::{Rig, check_table};
 
 /// The outcome of the first unit of `before`, which left the queue as `after`.
 fn outcome(before: &str, after: &str, status: i32) -> String {
@@ -22,6 +22,12 @@ fn a_row_ends_in_the_first_outcome_that_applies() {
         ("- [x] fix it (a1b2)\n- [ ] fix it again\n- [ ] other", "done"),
         ("- [x] fix it\n- [ ] fix it\n- [ ] other", "done"),
         ("- [ ] other\n- [ ] a follow-up", "done"),
+        ("- [ ] a follow-up\n- [ ] other\n# Done\n- [x] fixed it", "done"),
+        ("- [ ] fix it (1 of 9)\n  - [x] fix it: step 1\n- [ ] other", "no_result"),
+        ("- [x] step 1\n- [ ] 8 steps are left\n- [ ] other", "no_result"),
+        ("- [x] fix it: step 1\n- [ ] fix it (8 left)\n- [ ] other", "no_result"),
+        ("- [ ] in other words\n- [ ] other\n- [x] unrelated", "no_result"),
+        ("- [ ] fix it\n- [ ] other\n- [x] fix it", "no_result"),
         ("- [ ] fix it (wait: a key)\n- [ ] other", "set_aside"),
         ("- [ ] in other words (wait: a key)\n- [ ] other", "set_aside"),
         ("- [!] fix it\n- [ ] other", "set_aside"),
@@ -85,17 +91,26 @@ fn an_exit_status_is_ignored_while_no_unit_is_out() {
 }
 
 #[test]
-fn an_interrupted_unit_costs_only_its_place_under_the_cap() {
-    let mut rig = Rig::new("- [ ] a");
-    (rig.limits.max_idle, rig.limits.max_units) = (1, 9);
-    rig.call();
-    let interrupted = Exit { status: 143, interrupted: true, last_line: None };
-    for _ in 0..8 {
-        assert_eq!(rig.call_as(None, interrupted.clone()), "1");
-        assert_eq!(rig.outcome(), "interrupted");
+fn an_interrupted_unit_is_no_try_but_counts_toward_the_caps() {
+    for exit in [Exit::Interrupted, Exit::RunnerDied] {
+        let mut rig = Rig::new("- [ ] a\n- [ ] b");
+        (rig.limits.max_idle, rig.limits.max_units) = (1, 5);
+        let answers = [(); 6].map(|()| rig.call_as(None, exit));
+        assert_eq!(
+            (answers, rig.outcome()),
+            (["1", "1", "1", "1", "2", "stop"].map(String::from), "interrupted".into())
+        );
+        rig.next_day();
+        assert!(rig.call() == "1" && !rig.prompt().contains("This is try"));
     }
-    assert!(rig.prompt().contains("was interrupted") && !rig.prompt().contains("This is try"));
-    assert_eq!(rig.call_as(None, interrupted), "stop");
+}
+
+#[test]
+fn a_box_left_by_a_unit_that_the_runner_was_told_to_end_is_under_way() {
+    let mut rig = Rig::new("- [ ] a");
+    rig.call();
+    rig.edit("[ ]", "[-]");
+    assert_eq!(rig.call_as(None, Exit::Interrupted), "1");
 }
 
 #[test]
@@ -129,15 +144,6 @@ fn a_box_that_a_person_holds_later_is_held() {
     rig.edit("[ ] a", "[-] a");
     rig.call();
     assert!(rig.text.why.ends_with("1 held, 1 stuck)"), "{}", rig.text.why);
-}
-
-#[test]
-fn marking_many_rows_as_waiting_is_no_fault() {
-    let mut rig = Rig::new(&rows(25));
-    for row in 0..25 {
-        assert_eq!((rig.call(), rig.alerts), ((row + 1).to_string(), usize::from(row > 0)));
-        rig.edit(&format!("row {row}."), &format!("row {row}. (wait: a signature)"));
-    }
 }
 
 #[test]

@@ -11,9 +11,9 @@ fn a_failure_that_the_probe_does_not_share_is_a_try() {
 }
 
 #[test]
-fn an_outage_is_probed_after_1_2_4_and_then_5_minutes_and_costs_nothing() {
+fn an_outage_is_probed_after_1_2_4_and_then_5_minutes_and_costs_no_try() {
     let mut rig = Rig::new(&rows(3));
-    (rig.limits.max_tries, rig.limits.max_idle, rig.limits.max_units) = (1, 1, 1);
+    (rig.limits.max_tries, rig.limits.max_idle, rig.limits.max_units) = (1, 1, 2);
     rig.call();
     let (mut probes, mut alerts) = (Vec::new(), Vec::new());
     for minute in 0..40 {
@@ -30,19 +30,53 @@ fn an_outage_is_probed_after_1_2_4_and_then_5_minutes_and_costs_nothing() {
     rig.pass(2);
     assert_eq!(rig.calls(2), "probe 1");
     assert!(!rig.prompt().contains("This is try"));
-    assert_eq!(rig.call(), "stop", "the failed unit is given back only once");
+    assert_eq!(rig.call(), "stop");
+}
+
+/// The unit that is out fails, and the agent is down for a minute. Gives the next unit.
+fn after_outage(rig: &mut Rig) -> String {
+    assert_eq!([rig.exit(1), rig.exit(1)], ["probe", "wait"]);
+    rig.pass(1);
+    assert_eq!(rig.call(), "probe");
+    rig.rows_given(1, |_| false)
 }
 
 #[test]
-fn outages_use_up_neither_a_rows_day_nor_its_retry() {
+fn a_row_that_sets_off_an_outage_itself_is_excused_three_times() {
+    let mut rig = Rig::new("- [ ] heavy\n- [ ] light");
+    rig.call();
+    assert_eq!([(); 4].map(|()| after_outage(&mut rig)), ["heavy", "heavy", "heavy", "light"]);
+    assert_eq!(rig.mail().codes(), "F7", "it has had one try, and goes out again tomorrow");
+    rig.next_day();
+    rig.call();
+    assert!(rig.prompt().contains("This is try 2"));
+    assert_eq!([(); 2].map(|()| after_outage(&mut rig)), ["heavy", "light"]);
+    assert!(rig.mail().codes().contains("F5"));
+}
+
+#[test]
+fn an_outage_does_not_use_up_a_retry() {
     let mut rig = Rig::new("- [ ] hard\n- [ ] easy\n- [ ] last");
-    assert_eq!(rig.work(5, |row| row == "easy"), "1 1 1 2 1");
-    for _ in 0..6 {
-        assert_eq!([rig.exit(1), rig.exit(1)], ["probe", "wait"]);
-        rig.pass(1);
-        assert_eq!(rig.calls(2), "probe 1");
+    rig.limits.max_tries = 2;
+    rig.work(3, |row| row == "easy");
+    rig.next_day();
+    assert_eq!(rig.rows_given(1, |_| false), "hard");
+    assert_eq!(after_outage(&mut rig), "hard");
+    assert_eq!(rig.rows_given(1, |_| false), "last");
+}
+
+#[test]
+fn a_time_out_after_a_commit_is_no_try_the_first_three_times() {
+    for (commits, next_try) in [(true, "This is try 2 "), (false, "This is try 5 ")] {
+        let mut rig = Rig::new("- [ ] slow");
+        (rig.limits.max_tries, rig.head) = (9, Some("start".into()));
+        for unit in 0..4 {
+            assert_eq!(rig.call(), "1");
+            rig.head = rig.head.take().map(|head| if commits { unit.to_string() } else { head });
+            assert_eq!(rig.exit(124), "probe");
+        }
+        assert!(rig.call() == "1" && rig.prompt().contains(next_try), "{}", rig.prompt());
     }
-    assert_eq!(rig.call(), "3");
 }
 
 #[test]
@@ -83,14 +117,13 @@ fn a_probe_has_the_failed_units_kind_and_is_marked_in_each_format() {
 }
 
 #[test]
-fn an_outage_gives_back_its_own_unit_and_no_more() {
+fn a_unit_that_met_an_outage_counts_toward_the_cap_and_its_probes_do_not() {
     let mut rig = Rig::new(&rows(9));
-    rig.limits.max_units = 3;
-    assert_eq!(rig.work(2, |_| true), "1 2");
+    rig.limits.max_units = 2;
     rig.call();
     for _ in 0..9 {
         while rig.exit(1) == "probe" {}
         rig.pass(30);
     }
-    assert_eq!(rig.work(3, |_| true), "probe 3 stop");
+    assert_eq!(rig.rows_given(3, |_| true), "probe, row 0., stop");
 }

@@ -188,7 +188,7 @@ fn a_check_that_a_tick_breaks_is_repaired_before_the_next_row() {
     );
     assert_eq!(
         labels(&run.out),
-        "check, start, check, done, start, check, repaired, start, check, done, start, no result, stop"
+        "check, start, done, check, start, check, repaired, start, done, check, start, no result, stop"
     );
 }
 
@@ -229,8 +229,12 @@ fn the_first_ctrl_c_finishes_the_unit_and_a_second_runner_is_refused() {
 }
 
 #[test]
-fn a_second_ctrl_c_or_sigterm_ends_the_agent_at_once() {
-    for (last, code, mail) in [("INT", 130, ""), ("TERM", 143, "READ: the runner was ended")] {
+fn a_second_ctrl_c_sigterm_or_sighup_ends_the_agent_at_once() {
+    for (last, code, mail) in [
+        ("INT", 130, ""),
+        ("TERM", 143, "READ: the runner was ended"),
+        ("HUP", 143, "READ: the runner was ended"),
+    ] {
         let project = Project::new(rows(2));
         let mut running = paused(&project);
         running.signal("INT");
@@ -275,7 +279,7 @@ fn a_sleeping_runner_wakes_for_the_queue_and_for_resume_and_waits_out_a_missing_
     project.refill("--state state --resume");
     running.read_until("done");
     running.read_until("stop");
-    assert_eq!(project.read("state/journal.jsonl").lines().count(), 6);
+    assert_eq!(project.read("state/journal.jsonl").lines().count(), 8);
 }
 
 #[test]
@@ -331,4 +335,54 @@ fn what_was_running_before_the_runner_is_left_alone() {
     project.sh("sleep 600 >/dev/null 2>&1 & echo $! >pids; exec refill-loop QUEUE.md --until-stop --run sh agent.sh");
     assert!(is_alive(&project, "pids"));
     project.sh("kill $(cat pids)").is(0, "");
+}
+
+#[test]
+fn under_nohup_it_outlives_its_terminal() {
+    let project = Project::new(rows(1));
+    project.write("agent.sh", format!("{PAUSE}; {TICK}"));
+    let mut command = project.command("sh");
+    command.args([
+        "-c",
+        "trap '' HUP; exec refill-loop QUEUE.md --same-row-limit 0 --until-stop --run sh agent.sh",
+    ]);
+    let mut running = Running::start(command);
+    wait_until(|| project.path("started").exists());
+    running.signal("HUP");
+    project.write("go", "");
+    assert_eq!((running.code(), &status(&project)["totals"]["done"]), (Some(3), &1.into()));
+}
+
+#[test]
+fn a_script_may_not_call_under_a_live_runners_name_and_never_gets_its_row() {
+    let mut project = Project::new(rows(2));
+    let _running = paused(&project);
+    project.refill("--last-exit 0").is_refused(&["already running", "--worker"]);
+    project.now = "2026-09-15T09:00:00Z".into();
+    assert_eq!(project.refill("--last-exit 0 --worker b --json").json()["row"], "row 1.");
+}
+
+#[test]
+fn a_runner_whose_project_is_moved_or_deleted_says_so_and_makes_no_new_folder() {
+    for agent in ["mv ../shop ../moved", "rm -rf ../shop"] {
+        let project = Project::new("");
+        project.write("shop/QUEUE.md", rows(2));
+        let run = Run::of(runner(&project, &[], agent).current_dir(project.path("shop")));
+        assert!(run.code == 2 && run.err.contains("was moved or deleted"), "{run:?}");
+        assert!(!project.path("shop").exists());
+    }
+}
+
+#[test]
+fn output_that_nobody_reads_holds_up_neither_a_time_limit_nor_a_signal() {
+    let project = Project::new(rows(1));
+    let (_reader, writer) = std::io::pipe().unwrap();
+    let mut filler = Command::new("yes").stdout(writer.try_clone().unwrap()).spawn().unwrap();
+    let agent = "[ $UNIT_PROBE = 1 ] && touch probed; sleep 600";
+    let mut command = runner(&project, &["--timeout", "0.01"], agent);
+    let mut child = command.stdout(writer).spawn().unwrap();
+    wait_until(|| project.path("probed").exists());
+    project.sh(&format!("kill {}", child.id())).is(0, "");
+    assert_eq!(child.wait().unwrap().code(), Some(143));
+    let _ = (filler.kill(), filler.wait());
 }

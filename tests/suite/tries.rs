@@ -1,5 +1,7 @@
 //! When a row is stuck, when it is retried, and how often it can go out in a day.
 
+use refill_loop::internals::Check;
+
 use crate::support::{Rig, rows};
 
 fn is_easy(row: &str) -> bool {
@@ -7,13 +9,37 @@ fn is_easy(row: &str) -> bool {
 }
 
 #[test]
-fn a_stuck_row_gets_two_retries_in_its_place_each_after_a_finished_row() {
+fn a_stuck_row_is_retried_straight_after_a_finished_row_until_it_has_failed_so_once() {
     let mut rig = Rig::new(&format!("- [ ] hard\n{}", rows(20)));
-    assert_eq!(rig.work(7, is_easy), "1 1 1 2 1 3 4");
+    assert_eq!(rig.rows_given(7, is_easy), "hard, hard, hard, row 0., hard, row 1., row 2.");
     rig.next_day();
-    assert_eq!(rig.work(4, is_easy), "1 5 6 7");
-    rig.next_day();
-    assert_eq!(rig.work(3, is_easy), "8 9 10");
+    assert_eq!(rig.rows_given(2, is_easy), "row 3., row 4.");
+}
+
+#[test]
+fn a_repair_in_between_does_not_cost_it_that_retry() {
+    let mut rig = Rig::new("- [ ] hard\n- [ ] easy\n- [ ] last\n");
+    rig.work(4, is_easy);
+    let check = |passed| Some(Check { command: "make".into(), passed, output: String::new() });
+    rig.check = check(true);
+    rig.worker("other");
+    rig.check = check(false);
+    assert_eq!(rig.call(), "repair");
+    rig.check = check(true);
+    assert_eq!(rig.rows_given(1, is_easy), "hard");
+}
+
+#[test]
+fn the_last_try_and_any_retry_get_the_best_model_unless_it_is_the_first() {
+    for (max_tries, wanted) in
+        [(3, "routine routine upstream"), (2, "routine upstream"), (1, "routine")]
+    {
+        let mut rig = Rig::new("- [ ] (routine) hard\n- [ ] easy");
+        rig.limits.max_tries = max_tries;
+        let mut kind = || (rig.work(1, is_easy), rig.text.kind.unwrap().to_string()).1;
+        assert_eq!((0..max_tries).map(|_| kind()).collect::<Vec<_>>().join(" "), wanted);
+        assert_eq!([kind(), kind()], ["judgment", "upstream"]);
+    }
 }
 
 #[test]
@@ -138,9 +164,9 @@ fn rows_from_refills(start: &str, rows: &str) -> usize {
 }
 
 #[test]
-fn a_refill_that_writes_the_same_rows_runs_dry_unless_it_also_has_a_new_one() {
+fn a_refill_that_writes_the_same_rows_runs_dry() {
     assert_eq!(rows_from_refills("- [x] start", "- [ ] test\n"), 4);
-    assert_eq!(rows_from_refills("- [x] start", "- [ ] test\n- [ ] feature #.\n"), 26);
+    assert_eq!(rows_from_refills("- [x] start", "- [ ] test\n- [ ] feature #.\n"), 22);
     assert_eq!(rows_from_refills("- [ ] plan", "- [ ] feature #.\n"), 20, "an unmarked generator");
 }
 
@@ -161,20 +187,5 @@ fn a_last_row_that_writes_rows_goes_out_as_often_as_a_generator() {
         assert!(!rig.text.refill && rig.text.row.as_deref() == Some("plan"), "round {round}");
         rig.queue.insert_str(0, &format!("- [ ] feature {round}.\n"));
         assert_eq!(rig.work(1, |_| true), "1");
-    }
-}
-
-#[test]
-fn a_refill_gives_a_spent_row_a_new_count_only_along_with_a_row_never_seen() {
-    for (other, next) in [("a new idea", "1"), ("start", "2")] {
-        let mut rig = Rig::new("- [x] start");
-        for _ in 0..4 {
-            assert_eq!(rig.call(), "refill");
-            rig.queue.insert_str(0, "- [ ] test\n");
-            assert_eq!(rig.work(1, |_| true), "1");
-        }
-        assert_eq!(rig.call(), "refill");
-        rig.queue.insert_str(0, &format!("- [ ] test\n- [ ] {other}\n"));
-        assert_eq!(rig.call(), next, "{other}");
     }
 }

@@ -1,6 +1,6 @@
 //! Rows that go without a tick.
 
-use crate::support::{Rig, rows};
+use crate::support::{Project, Rig, rows};
 
 /// Row 0 of `count` is out, and only the last `left` rows are left.
 fn cut_to(count: usize, left: usize) -> Rig {
@@ -77,4 +77,103 @@ fn a_conflict_on_top_of_a_wipe_does_not_hide_it() {
     assert!(rig.call() == "repair" && rig.text.why.contains("conflict"));
     rig.queue.clear();
     assert!(rig.call() == "repair" && rig.text.why.contains("wiped") && rig.alerts == 0);
+}
+
+#[test]
+fn a_plan_that_is_replaced_whole_is_a_wipe_however_many_rows_it_has() {
+    for count in [3, 10, 30] {
+        let mut rig = Rig::new(
+            &(0..10).map(|row| format!("- [ ] T{row} old work {row}\n")).collect::<String>(),
+        );
+        rig.call();
+        rig.queue = (0..count).map(|row| format!("- [ ] T{row} something else\n")).collect();
+        assert_eq!(rig.call(), "repair", "{count}");
+    }
+}
+
+#[test]
+fn a_units_own_tick_counts_though_the_rest_was_wiped() {
+    let mut rig = Rig::new(&rows(12));
+    rig.call();
+    rig.queue = "- [x] row 0.\n".into();
+    assert_eq!((rig.call().as_str(), rig.outcome().as_str()), ("repair", "done"));
+    assert!(!rig.prompt().contains("row 0."));
+    rig.queue = rows(12).replacen("[ ]", "[x]", 1);
+    assert_eq!(
+        (rig.rows_given(1, |_| false).as_str(), rig.outcome().as_str()),
+        ("row 1.", "repaired")
+    );
+}
+
+#[test]
+fn a_file_that_goes_with_the_last_rows_is_a_finished_plan() {
+    for queue in ["- [ ] last", "- [ ] parent\n  - [ ] last\n- [-] dropped\n- [ ] (generator) plan"]
+    {
+        let mut rig = Rig::new(queue);
+        rig.call();
+        rig.is_missing = true;
+        assert_eq!((rig.call().as_str(), rig.outcome().as_str(), rig.alerts), ("stop", "done", 1));
+        rig.next_day();
+        assert!(rig.call() == "stop" && rig.text.why.contains("finished") && rig.alerts == 0);
+        assert_eq!(rig.mail().codes(), "F1");
+        (rig.is_missing, rig.queue) = (false, "- [ ] next".into());
+        assert_eq!(rig.rows_given(1, |_| false), "next");
+    }
+}
+
+#[test]
+fn a_file_that_goes_with_other_rows_gets_one_repair() {
+    for other in ["- [ ] other", "- [ ] (wait) other", "- [ ] (09-20) other"] {
+        let mut rig = Rig::new(&format!("- [ ] first\n{other}"));
+        rig.call();
+        rig.is_missing = true;
+        assert!(rig.call() == "repair" && rig.prompt().contains("- first\n- other"));
+        assert!(rig.call() == "stop" && rig.text.why.contains("is gone"));
+        assert_eq!(rig.mail().codes(), "F1 F4");
+    }
+}
+
+#[test]
+fn the_status_and_the_mail_answer_without_the_file() {
+    let project = Project::new("- [ ] a");
+    project.refill("--last-exit 0");
+    std::fs::remove_file(project.path("QUEUE.md")).unwrap();
+    assert_eq!(project.refill("--last-exit 0").code, 3);
+    assert_eq!(project.refill("--status --json").json()["totals"]["done"], 1);
+    let mail = project.forecast("--format brief --quiet");
+    assert!(
+        mail.out.starts_with("FIX TONIGHT: the plan is finished\n") && mail.err.is_empty(),
+        "{mail:?}"
+    );
+    project.run("queue-forecast TYPO.md --state .refill-loop/QUEUE.md").is_refused(&["TYPO.md"]);
+}
+
+#[test]
+fn a_file_that_goes_between_units_is_an_error_to_the_loop_and_a_finding_in_the_mail() {
+    let project = Project::new("- [ ] (wait) a");
+    project.refill("--last-exit 0 --same-row-limit 0");
+    std::fs::remove_file(project.path("QUEUE.md")).unwrap();
+    project.refill("--last-exit 0").is_refused(&["QUEUE.md"]);
+    assert!(project.forecast("").out.contains("F4  the queue's file is gone"));
+}
+
+#[test]
+fn a_queue_that_is_read_in_the_middle_of_a_save_keeps_its_wait() {
+    use std::io::Write;
+    let cases = [
+        ("- [ ] Drop the table", " (wait: no backup)\n"),
+        ("- [ ] Drop the table\n", "  - (wait: no backup)\n"),
+    ];
+    for (start, rest) in cases {
+        let project = Project::new(format!("{start}{rest}"));
+        project.call("--same-row-limit 0");
+        let mut file = std::fs::File::create(project.path("QUEUE.md")).unwrap();
+        file.write_all(start.as_bytes()).unwrap();
+        std::thread::scope(|scope| {
+            let call = scope.spawn(|| project.call("--same-row-limit 0"));
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            file.write_all(rest.as_bytes()).unwrap();
+            assert_eq!(call.join().unwrap()["action"], "stop");
+        });
+    }
 }

@@ -9,7 +9,7 @@ use crate::report::{Report, finding};
 fn rank(finding: &Finding) -> u8 {
     match (finding.code, &finding.problem) {
         (Code::F6, _) => 0,
-        (_, Problem::Conflict(_) | Problem::Wiped(_)) => 1,
+        (_, Problem::Conflict(_) | Problem::Wiped(_) | Problem::FileGone) => 1,
         (Code::F7, _) => 2,
         (Code::F4 | Code::F5, _) => 3,
         _ => 4,
@@ -25,7 +25,9 @@ pub fn headline(report: &Report) -> Option<String> {
     let (day, first) = all(report).min_by_key(|&(day, it)| (day, rank(it).min(3), it.code))?;
     let headline = finding::headline(&first.problem);
     Some(match first.code {
-        Code::F1 | Code::F3 => format!("{headline} on {} {day}", day.weekday()),
+        Code::F1 | Code::F3 if first.problem != Problem::PlanFinished => {
+            format!("{headline} on {} {day}", day.weekday())
+        }
         _ => headline.to_owned(),
     })
 }

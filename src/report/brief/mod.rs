@@ -7,7 +7,9 @@ pub use to_read::is_to_read;
 
 use super::layout::{self, GREEN, Lines, PLAIN, RED, Section, YELLOW, clip, wrap};
 use super::{Report, ledger};
-use crate::forecast::{Health, Morning};
+use crate::forecast::Morning;
+use crate::forecast::to_read::ToRead;
+use crate::memory::CloseReason;
 use crate::queue::{Counts, Row, State};
 
 /// With the warnings that cron puts in the same mail.
@@ -20,8 +22,7 @@ pub struct Brief {
 
 /// Whether the brief of a night with no finding is still worth sending.
 pub fn has_something_to_read(report: &Report) -> bool {
-    report.health.is_some_and(Health::has_something_to_read)
-        || to_read::warnings(report).next().is_some()
+    report.to_read != ToRead::default() || to_read::warnings(report).next().is_some()
 }
 
 impl Brief {
@@ -39,7 +40,7 @@ impl Brief {
             ),
             wrap(PLAIN, "", &open_rows(counts)),
         ];
-        let marked = report.health.map_or(&[][..], |health| &health.to_read.marked);
+        let marked = &report.to_read.marked;
         let mut sections = vec![findings::section(report)];
         sections.extend(to_read::sections(report));
         sections.push(waiting(report, marked));
@@ -48,14 +49,18 @@ impl Brief {
         }));
         sections.push(chart(report.mornings));
         if let Some(health) = report.health {
-            sections.push(ledger::section(&health.recent));
+            sections.push(ledger::section(health));
+            let closed = health.closed(report.queue);
             for (title, day) in
                 [("Done today", report.now.day()), ("Done yesterday", report.now.day().plus(-1))]
             {
-                let done: Vec<_> = health.ticked.iter().filter(|row| row.0 == day).collect();
+                let done = closed
+                    .iter()
+                    .filter(|(row, _)| row.how == CloseReason::Ticked && row.at.time.day() == day);
+                let done: Vec<_> = done.map(|(row, _)| &row.text).collect();
                 sections.push(Section::counted(
                     title,
-                    done.into_iter().map(|row| clip(PLAIN, &row.1, 1)),
+                    done.into_iter().map(|text| clip(PLAIN, text, 1)),
                 ));
             }
         }

@@ -2,7 +2,7 @@
 
 use crate::escape::shorten;
 use crate::forecast::to_read::{NewRow, Notice, ToRead};
-use crate::memory::record::CloseReason;
+use crate::memory::CloseReason;
 use crate::queue::{State, Warning, WarningKind};
 use crate::report::Report;
 use crate::report::layout::{Lines, PLAIN, Section, clip, wrap};
@@ -18,42 +18,37 @@ pub fn is_to_read(warning: &Warning, has_state: bool) -> bool {
 }
 
 pub fn warnings<'a>(report: &'a Report) -> impl Iterator<Item = &'a Warning> {
-    report.queue.warnings().iter().filter(|warning| is_to_read(warning, report.health.is_some()))
+    report.warnings.iter().filter(|warning| is_to_read(warning, report.health.is_some()))
 }
 
 /// The first thing to read, if there is any.
 pub fn headline(report: &Report) -> Option<String> {
-    let of_loop = report.health.and_then(|health| {
-        let ToRead { marked, new_rows, deleted, uncommitted, notices } = &health.to_read;
-        let is_question = |&&index: &&usize| report.queue.rows()[index].state() == State::Blocked;
-        let lists = [
-            (marked.iter().filter(is_question).count(), "question", "for you"),
-            (deleted.len(), "row", "went without a tick"),
-            (uncommitted.len(), "row", "done with no commit"),
-            (marked.len(), "row", "set aside"),
-            (new_rows.len(), "new row", "in the queue"),
-        ];
-        let first = lists.into_iter().find(|list| list.0 > 0);
-        let first = first.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun)));
-        notices.first().map(|first| notice(first, report).0.to_owned()).or(first)
-    });
+    let ToRead { marked, new_rows, deleted, uncommitted, notices } = &report.to_read;
+    let is_question = |&&index: &&usize| report.queue.rows()[index].state() == State::Blocked;
+    let lists = [
+        (marked.iter().filter(is_question).count(), "question", "for you"),
+        (deleted.len(), "row", "went without a tick"),
+        (uncommitted.len(), "row", "done with no commit"),
+        (marked.len(), "row", "set aside"),
+        (new_rows.len(), "new row", "in the queue"),
+    ];
+    let first = lists.into_iter().find(|list| list.0 > 0);
+    let first = first.map(|(number, noun, rest)| format!("{} {rest}", count(number, noun)));
+    let of_loop = notices.first().map(|first| notice(first, report).0.to_owned()).or(first);
     of_loop.or_else(|| {
         warnings(report).next().map(|it| format!("line {} may not be read as you meant", it.line))
     })
 }
 
 pub fn sections<'a>(report: &'a Report) -> Vec<Section<'a>> {
-    let notices = report.health.iter().flat_map(|health| &health.to_read.notices);
-    let notes = notices.map(|it| notice(it, report).1);
+    let to_read = &report.to_read;
+    let notes = to_read.notices.iter().map(|it| notice(it, report).1);
     let notes: Vec<_> =
         notes.chain(warnings(report).map(|it| format!("Line {}: {it}.", it.line))).collect();
     let notes = Section::new(
         Some("To read".to_owned()),
         notes.into_iter().map(|it| wrap(PLAIN, "  ", &it)),
     );
-    let Some(to_read) = report.health.map(|health| &health.to_read) else {
-        return vec![notes.urgent(1)];
-    };
 
     let answered = super::findings::question_line(report);
     let marked = to_read
@@ -65,7 +60,7 @@ pub fn sections<'a>(report: &'a Report) -> Vec<Section<'a>> {
     let texts = |texts: &'a [String]| texts.iter().map(|text| clip(PLAIN, text, 2));
     let new_rows = to_read.new_rows.iter().map(|row| new_row(report, row));
     vec![
-        notes.urgent(0),
+        notes.urgent(report.health.is_none().into()),
         Section::counted("Marked as waiting or cancelled while the agent worked", marked).urgent(1),
         Section::counted("Deleted, or reworded, without a tick", texts(&to_read.deleted)).urgent(0),
         Section::counted("Added while the agent worked", new_rows).urgent(0),

@@ -1,9 +1,7 @@
 //! What holds for any input at all. The property tests and the fuzzer share it.
 
-use refill_loop::{
-    Answer, AnswerText, Call, Code, Memory, Outlook, Queue, State, Text, Wording, Work, answer,
-    answer_from_memory, forecast,
-};
+use refill_loop::internals::{AnswerText, Call, Memory, Wording, choose, end_unit};
+use refill_loop::{Answer, Code, Outlook, Queue, State, Text, Work, answer, forecast};
 
 pub fn check(bytes: &[u8]) {
     let Ok(text) = Text::decode(bytes) else { return };
@@ -29,11 +27,7 @@ pub fn check(bytes: &[u8]) {
     let fresh = answer(&queue, 0, 3);
     let Answer::Unit(unit) = &fresh else { panic!("an empty queue is never a reason to stop") };
     if queue.conflict().is_none() {
-        assert_eq!(
-            has(Code::F1),
-            unit.work == Work::Refill,
-            "F1 fires exactly when the loop has no row"
-        );
+        assert_eq!(has(Code::F1), unit.row.is_none(), "F1 fires exactly when the loop has no row");
     }
     let words = AnswerText::new(
         &fresh,
@@ -47,13 +41,17 @@ pub fn check(bytes: &[u8]) {
 
     // A memory of the file's first half ends its unit, and hands out no row that has to wait.
     let half = &text.as_str().as_bytes()[..text.as_str().len() / 2];
-    let (call, mut memory) = (Call::at("2026-09-15T09:00:00Z".parse().unwrap()), Memory::default());
+    let (call, mut memory) = (Call::default(), Memory::default());
     let Ok(half) = Text::decode(half) else { return };
     let Ok(mut half) = Queue::read(&half, day) else { return };
-    answer_from_memory(&mut memory, &mut half, &call);
-    let reply = answer_from_memory(&mut memory, &mut queue, &call);
-    assert!(reply.ended().is_some());
-    if let Answer::Unit(refill_loop::Unit { work: Work::Row(index), .. }) = reply.answer {
+    let mut step = end_unit(&mut memory, &mut half, &call);
+    let first = choose(&memory, &mut half, &step.seen, &call);
+    step.start(&mut memory, &half, &call, &first);
+    let step = end_unit(&mut memory, &mut queue, &call);
+    assert!(step.record.ended.is_some());
+    if let Answer::Unit(refill_loop::Unit { row: Some(index), .. }) =
+        choose(&memory, &mut queue, &step.seen, &call)
+    {
         assert_eq!(queue.rows()[index].state(), State::Actionable);
     }
 }

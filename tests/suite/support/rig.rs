@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use refill_loop::{
-    AnswerText, Call, Check, Exit, Finding, Health, History, Limits, Memory, Outlook, Queue,
-    Record, Text, Timestamp, Wording, Worker, answer_from_memory, forecast,
+use refill_loop::internals::{
+    AnswerText, Call, Check, Exit, Health, Limits, Memory, Record, Timestamp, ToRead, Wording,
+    Worker, choose, end_unit,
 };
+use refill_loop::{Finding, Outlook, Queue, Text, forecast};
 use serde_json::Value;
 
 pub struct Rig {
@@ -16,11 +17,14 @@ pub struct Rig {
     pub same_row: u32,
     pub check: Option<Check>,
     pub now: Timestamp,
+    /// The commit that the project is on, and whether the queue's file is gone.
+    pub head: Option<String>,
+    pub is_missing: bool,
     /// Whether each call checks that the journal holds all that the loop knows.
     pub checks_journal: bool,
     memory: Memory,
     rebuilt: Memory,
-    records: Vec<Record>,
+    pub record: Option<Record>,
     /// The last call's answer, and how many alerts it raised.
     pub text: AnswerText,
     pub alerts: usize,
@@ -48,15 +52,17 @@ impl Rig {
     pub fn new(queue: &str) -> Self {
         Self {
             queue: queue.to_owned(),
-            limits: Limits::DEFAULT,
+            limits: Limits::default(),
             today: None,
             same_row: 0,
             check: None,
             now: "2026-09-15T00:00:00Z".parse().unwrap(),
+            head: None,
+            is_missing: false,
             checks_journal: true,
             memory: Memory::default(),
             rebuilt: Memory::default(),
-            records: Vec::new(),
+            record: None,
             text: AnswerText::default(),
             alerts: 0,
         }
@@ -88,11 +94,11 @@ impl Rig {
 
     /// A call after the agent exited with `status`.
     pub fn exit(&mut self, status: i32) -> String {
-        self.call_as(None, Exit { status, ..Exit::default() })
+        self.call_as(None, Exit::from_status(status))
     }
 
     pub fn worker(&mut self, name: &str) -> String {
-        self.call_as(Some(name), Exit::default())
+        self.call_as(Some(name), Exit::SUCCESS)
     }
 
     /// The answers to `count` calls in which the agent does nothing.
@@ -115,13 +121,22 @@ impl Rig {
         answers.collect::<Vec<_>>().join(" ")
     }
 
+    /// The same, with each row named by its text.
+    pub fn rows_given(&mut self, count: usize, is_possible: fn(&str) -> bool) -> String {
+        let names = (0..count).map(|_| match self.work(1, is_possible) {
+            line if line.parse::<u32>().is_ok() => self.text.row.clone().unwrap(),
+            other => other,
+        });
+        names.collect::<Vec<_>>().join(", ")
+    }
+
     pub fn prompt(&self) -> String {
         self.text.prompt.as_ref().unwrap().to_string()
     }
 
     /// The last call's record.
     pub fn record(&self) -> Value {
-        serde_json::to_value(self.records.last()).unwrap()
+        serde_json::to_value(&self.record).unwrap()
     }
 
     /// That of the unit which the last call ended.
@@ -137,23 +152,38 @@ impl Rig {
         rows.collect::<Vec<_>>().join(", ")
     }
 
+    fn facts(&self) -> Call {
+        let (same_row, limits, check, head) =
+            (self.same_row, self.limits, self.check.clone(), self.head.clone());
+        Call {
+            check,
+            same_row,
+            limits,
+            head,
+            queue_is_missing: self.is_missing,
+            now: self.now,
+            ..Call::default()
+        }
+    }
+
     pub fn call_as(&mut self, name: Option<&str>, exit: Exit) -> String {
-        let worker = Worker(name.map(str::to_owned));
-        let (same_row, limits, check) = (self.same_row, self.limits, self.check.clone());
-        let call = Call { now: self.now, worker, exit, check, same_row, limits };
-        let text = Text::decode(self.queue.as_bytes()).unwrap();
+        let call = Call { worker: Worker(name.map(str::to_owned)), exit, ..self.facts() };
+        let text = Text::decode(if self.is_missing { b"" } else { self.queue.as_bytes() }).unwrap();
         let day = self.today.map_or(self.now.day(), |day| day.parse().unwrap());
         let mut queue = Queue::read(&text, day).unwrap();
-        let reply = answer_from_memory(&mut self.memory, &mut queue, &call);
+        let mut step = end_unit(&mut self.memory, &mut queue, &call);
+        let answer = choose(&self.memory, &mut queue, &step.seen, &call);
+        step.start(&mut self.memory, &queue, &call, &answer);
         if self.checks_journal {
-            let stored = serde_json::to_vec(&reply.record).unwrap();
+            let stored = serde_json::to_vec(&step.record).unwrap();
             self.rebuilt.apply(&Record::parse(&stored).unwrap().unwrap());
-            assert_eq!(self.rebuilt, self.memory, "the journal holds all that the loop knows");
+            let [rebuilt, memory] =
+                [&self.rebuilt, &self.memory].map(|it| rmp_serde::to_vec(it).unwrap());
+            assert!(rebuilt == memory, "the journal holds all that the loop knows");
         }
         let wording = Wording { file: "QUEUE.md", refill_order: None, worker: Some(&call.worker) };
-        self.text = AnswerText::new(&reply.answer, &queue, &wording);
-        self.alerts = reply.alerts.len();
-        self.records.push(reply.record);
+        self.text = AnswerText::new(&answer, &queue, &wording);
+        (self.alerts, self.record) = (step.alerts.len(), Some(step.record));
         match &self.text {
             AnswerText { refill: true, .. } => "refill".to_owned(),
             AnswerText { repair: true, .. } => "repair".to_owned(),
@@ -164,23 +194,11 @@ impl Rig {
     }
 
     /// The forecast for tomorrow, as of now.
-    pub fn mail(&mut self) -> Mail {
-        let old = self
-            .records
-            .iter()
-            .filter(|record| record.time().plus(Duration::from_secs(2 * 86_400)) < self.now);
-        self.records.drain(..old.count().saturating_sub(1));
-        let history = History {
-            memory: self.memory.clone(),
-            records: self.records.clone(),
-            live_runners: Default::default(),
-            now: self.now,
-            max_silence: 1,
-        };
-        let text = Text::decode(self.queue.as_bytes()).unwrap();
+    pub fn mail(&self) -> Mail {
+        let text = Text::decode(if self.is_missing { b"" } else { self.queue.as_bytes() }).unwrap();
         let mut queue = Queue::read(&text, self.now.day().plus(1)).unwrap();
-        let health = Health::new(history, &mut queue);
+        let health = Health::new(self.memory.clone(), &mut queue, self.facts(), Default::default());
         let findings = forecast(&queue, &Outlook::default(), Some(&health)).remove(0).findings;
-        Mail { findings, has_something_to_read: health.has_something_to_read() }
+        Mail { findings, has_something_to_read: ToRead::new(&health, &queue) != ToRead::default() }
     }
 }

@@ -1,6 +1,6 @@
 //! What stops a loop that gets nowhere, and what starts it again.
 
-use refill_loop::Check;
+use refill_loop::internals::Check;
 
 use crate::support::{Project, Rig, rows};
 
@@ -18,8 +18,8 @@ fn minutes_with_a_unit(rig: &mut Rig) -> Vec<u64> {
 }
 
 #[test]
-fn a_dead_day_costs_six_more_calls() {
-    let lifts = [15, 45, 105, 225, 465, 945];
+fn pauses_double_to_an_hour_and_no_further() {
+    let lifts: Vec<_> = [15].into_iter().chain((45..24 * 60).step_by(60)).collect();
     for (queue, first) in [("- [x] a", 3), (&rows(40), 10), ("<<<<<<< a\n>>>>>>> b", 3)] {
         assert_eq!(
             minutes_with_a_unit(&mut Rig::new(queue)),
@@ -29,7 +29,7 @@ fn a_dead_day_costs_six_more_calls() {
 }
 
 #[test]
-fn the_refill_brake_says_when_it_lifts_and_never_holds_a_row() {
+fn the_refill_stop_says_when_it_lifts_and_never_holds_a_row() {
     let mut rig = Rig::new("- [x] a");
     assert_eq!((rig.calls(4).as_str(), rig.alerts), ("refill refill refill stop", 1));
     assert_eq!(
@@ -68,16 +68,64 @@ fn a_limit_of_0_and_the_drivers_own_count_never_lift() {
 }
 
 #[test]
-fn the_idle_brake_stops_whatever_is_actionable_until_a_row_is_done() {
+fn the_idle_stop_holds_every_row_until_one_is_ticked() {
     let mut rig = Rig::new(&rows(40));
-    assert_eq!(rig.calls(11), "1 1 1 2 2 2 3 3 3 4 stop");
+    assert!(rig.calls(11).ends_with("4 stop"));
     assert!(rig.text.why.starts_with("10 units went to the loop and no row closed (--max-idle)"));
+    assert_eq!(rig.mail().codes(), "F6 F7");
     rig.tick("row 9.");
-    assert_eq!(rig.call(), "stop", "a row that was never handed out says nothing of the agent");
+    assert_eq!(rig.mail().codes(), "F5 F5 F5", "while the tick stands");
+    assert_eq!(rig.rows_given(1, |_| false), "row 3.");
+    rig.edit("[x] row 9.", "[ ] row 9.");
+    assert!(rig.mail().codes().contains("F7"));
+}
+
+#[test]
+fn an_agent_that_ticks_another_row_than_its_own_is_not_idle() {
+    let mut rig = Rig::new(&rows(40));
+    for row in (20..40).rev() {
+        assert_ne!(rig.call(), "stop");
+        rig.tick(&format!("row {row}."));
+    }
+}
+
+#[test]
+fn a_row_that_its_unit_blocks_or_cancels_is_idle_and_one_that_it_dates_is_not() {
+    for (marker, units) in
+        [("(wait: the database is down)", 10), ("(cancelled)", 10), ("(not before 09-20)", 25)]
+    {
+        let mut rig = Rig::new(&rows(25));
+        let mut given = 0;
+        while rig.call().parse::<u32>().is_ok() {
+            rig.edit(&format!("row {given}."), &format!("row {given}. {marker}"));
+            given += 1;
+        }
+        assert_eq!(given, units, "{marker}");
+    }
+}
+
+#[test]
+fn no_pause_follows_a_refill_that_opened_rows() {
+    let mut rig = Rig::new("- [x] a\n");
+    (rig.limits.max_idle, rig.limits.same_row_limit) = (1, 1);
+    assert_eq!(rig.calls(2), "refill stop");
     rig.pass(15);
-    assert_eq!(rig.call(), "4");
-    rig.tick("row 3.");
-    assert_eq!(rig.calls(11), "1 5 5 5 6 6 6 7 7 7 stop");
+    assert_eq!(rig.call(), "refill");
+    rig.queue += "- [ ] new";
+    assert_eq!(rig.rows_given(2, |_| false), "new, stop");
+}
+
+#[test]
+fn a_refill_that_sets_off_an_outage_each_time_is_stopped_too() {
+    let mut rig = Rig::new("- [x] a");
+    let mut refills = 0;
+    while rig.call() == "refill" {
+        assert_eq!([rig.exit(1), rig.exit(1)], ["probe", "wait"]);
+        rig.pass(1);
+        assert_eq!(rig.call(), "probe");
+        refills += 1;
+    }
+    assert_eq!(refills, 6);
 }
 
 #[test]
@@ -93,7 +141,7 @@ fn ticks_that_merge_conflicts_hide_still_show_that_the_agent_works() {
 }
 
 #[test]
-fn with_both_brakes_on_the_later_lift_is_named() {
+fn with_both_stops_on_the_later_lift_is_named() {
     let mut rig = Rig::new("- [x] a");
     (rig.limits.same_row_limit, rig.limits.max_idle) = (1, 2);
     rig.call();
@@ -106,28 +154,35 @@ fn with_both_brakes_on_the_later_lift_is_named() {
 }
 
 #[test]
-fn the_daily_cap_holds_whatever_is_done() {
+fn the_cap_counts_the_last_24_hours_whatever_is_done() {
     let mut rig = Rig::new(&rows(40));
-    rig.limits.max_units = 3;
-    assert_eq!(rig.work(4, |_| true), "1 2 3 stop");
-    assert!(rig.text.why.ends_with("the cap of --max-units. The next day ends this stop"));
+    rig.limits.max_units = 2;
+    rig.pass(23 * 60);
+    rig.work(1, |_| true);
+    rig.pass(30);
+    assert_eq!(rig.rows_given(2, |_| true), "row 1., stop");
+    assert!(
+        rig.text.why.ends_with("--max-units; one more unit goes out at 2026-09-16 23:00:00 +00:00")
+    );
+    rig.pass(23 * 60);
+    assert_eq!(rig.call(), "stop", "midnight does not double it");
+    rig.pass(30);
+    assert_eq!(rig.rows_given(2, |_| true), "row 2., stop");
     assert_eq!(rig.worker("other"), "4");
-    rig.next_day();
-    assert_eq!(rig.call(), "4");
 }
 
 #[test]
-fn one_call_with_a_wrong_day_costs_no_day_its_units_and_gives_none_more() {
-    for wrong in ["2026-09-16", "2026-09-14", "2099-01-01", "1970-01-01"] {
+fn one_call_with_a_wrong_clock_costs_no_day_its_units_and_gives_none_more() {
+    for wrong in ["2026-09-19T00:00:00Z", "2099-01-01T00:00:00Z", "1970-01-01T00:00:00Z"] {
         let mut rig = Rig::new(&rows(40));
         rig.limits.max_units = 2;
         rig.work(1, |_| true);
-        rig.today = Some(wrong);
+        let now = std::mem::replace(&mut rig.now, wrong.parse().unwrap());
         rig.work(1, |_| true);
-        rig.today = None;
-        assert_eq!(rig.work(2, |_| true), "3 stop", "{wrong}");
+        rig.now = now;
+        assert_eq!(rig.rows_given(2, |_| true), "row 2., stop", "{wrong}");
         rig.next_day();
-        assert_eq!(rig.work(3, |_| true), "4 5 stop", "{wrong}");
+        assert_eq!(rig.rows_given(3, |_| true), "row 3., row 4., stop", "{wrong}");
     }
 }
 
@@ -182,7 +237,7 @@ fn a_check_is_enforced_once_it_has_passed() {
 }
 
 #[test]
-fn repairs_that_work_count_toward_no_brake() {
+fn repairs_that_work_count_toward_no_stop() {
     let mut rig = Rig::new("");
     rig.limits.max_tries = 9;
     for _ in 0..5 {

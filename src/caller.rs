@@ -1,0 +1,172 @@
+//! Remembered calls, from the files to the answer in words. Scripts and the runner both make them.
+
+use std::fs::File;
+
+use anyhow::{Result, ensure};
+
+use crate::calendar::{Day, HOUR, Timestamp};
+use crate::dispatch::{self, Answer, Call, Step};
+use crate::input::Input;
+use crate::memory::{Changes, Ending, FileState, LastCall, Memory, Record, RecordedAnswer};
+use crate::queue::Queue;
+use crate::report::{self, AnswerText, Wording};
+use crate::state::folder::Folder;
+use crate::state::journal::{Journal, Loaded};
+
+pub struct Caller {
+    pub input: Input,
+    pub folder: Folder,
+    pub today: Option<Day>,
+    pub refill_order: Option<String>,
+    /// The journal after the last call. It is kept open, so that a runner's limits outlive a
+    /// deleted folder.
+    pub loaded: Loaded,
+    journal: Option<File>,
+}
+
+/// What a call has to tell, besides its answer.
+pub struct News {
+    pub ended: Option<Ending>,
+    /// The message for `--notify`, if a person is needed now.
+    pub alert: Option<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Caller {
+    pub fn new(
+        input: Input,
+        folder: Folder,
+        today: Option<Day>,
+        refill_order: Option<String>,
+    ) -> Self {
+        Self { input, folder, today, refill_order, loaded: Loaded::default(), journal: None }
+    }
+
+    /// Ends the worker's unit if it has one, and starts its next. With `peek`, nothing is recorded.
+    pub fn next(&mut self, call: &Call, peek: bool) -> Result<(Answer, AnswerText, News)> {
+        let (file, order) = (self.input.name_in_prompt(), self.refill_order.clone());
+        let wording =
+            Wording { file: &file, refill_order: order.as_deref(), worker: Some(&call.worker) };
+        let ((answer, text), news) = self.call(call, peek, |memory, queue, call, step| {
+            let answer = dispatch::choose(memory, queue, &step.seen, call);
+            step.start(memory, queue, call, &answer);
+            let text = AnswerText::new(&answer, queue, &wording);
+            (answer, text)
+        })?;
+        Ok((answer, text, news))
+    }
+
+    /// Only ends the runner's unit. `answer` is for a runner that ends too.
+    pub fn end(&mut self, call: &Call, answer: Option<RecordedAnswer>) -> Result<News> {
+        Ok(self.call(call, false, |memory, queue, _, step| step.finish(memory, queue, answer))?.1)
+    }
+
+    /// Gives whether there was anything to resume.
+    pub fn resume(&mut self, call: &Call) -> Result<bool> {
+        if !self.folder.path.exists() {
+            return self.input.read().map(|_| false);
+        }
+        let journal = Journal::lock(&self.folder.path)?;
+        let mut loaded = journal.load(Loaded::default())?;
+        if self.folder.check_queue(&loaded.memory)?.is_some() {
+            self.input.read()?;
+        }
+        let day = self.today.unwrap_or(call.now.day());
+        let record = dispatch::blank_record(call, day, Some(RecordedAnswer::Resume));
+        loaded.memory.apply(&record);
+        journal.append(&record, &mut loaded).map(|()| true)
+    }
+
+    /// Ends the unit and runs `then` under the folder's lock, and appends the record before it ends.
+    fn call<T>(
+        &mut self,
+        call: &Call,
+        peek: bool,
+        then: impl FnOnce(&mut Memory, &mut Queue, &Call, &mut Step) -> T,
+    ) -> Result<(T, News)> {
+        // A file is read under the lock: one read before it may lack another worker's last tick. A
+        // pipe is read first, so that nobody waits on it, and a mistyped name makes no folder.
+        let is_known =
+            self.input.is_missing() && (self.journal.is_some() || self.folder.path.exists());
+        let piped =
+            (!self.input.path.is_file() && !is_known).then(|| self.input.read()).transpose()?;
+        let journal = if peek { Journal::open } else { Journal::lock }(&self.folder.path)?;
+        self.journal.iter().try_for_each(|old| journal.restore(old))?;
+        let mut loaded = journal.load(std::mem::take(&mut self.loaded))?;
+        let (memory, worker) = (&mut loaded.memory, &call.worker);
+        let queue_path = self.folder.check_queue(memory)?;
+        ensure!(
+            peek || call.is_runner || !self.folder.runner_is_alive(worker),
+            "{worker} is already running on this queue; see --status, or give this call another --worker name"
+        );
+
+        let has_unit_out = memory.workers.keys().any(|worker| memory.unit_out(worker).is_some());
+        let may_be_gone = queue_path.is_none() && (has_unit_out || memory.file != FileState::Sound);
+        let bytes = match piped {
+            None if memory.file == FileState::Sound => {
+                self.input.read_when_saved(&memory.rows.outline.last_words)
+            }
+            _ => piped.map_or_else(|| self.input.read(), Ok),
+        };
+        let queue_is_missing = bytes.is_err() && may_be_gone && self.input.is_missing();
+        let bytes = if queue_is_missing { Vec::new() } else { bytes? };
+        let text = self.input.decode(&bytes)?;
+        let runners =
+            memory.workers.iter().filter(|(_, call)| call.has_runner).map(|(worker, _)| worker);
+        let call = Call {
+            now: Timestamp::now()?,
+            head: self.folder.head(),
+            live_runners: runners
+                .filter(|it| *it != worker && self.folder.runner_is_alive(it))
+                .cloned()
+                .collect(),
+            queue_path,
+            queue_is_missing,
+            ..call.clone()
+        };
+        let mut queue =
+            self.input.named(Queue::read(&text, self.today.unwrap_or(call.now.day())))?;
+
+        let last = memory.workers.get(worker).cloned();
+        let mut step = dispatch::end_unit(memory, &mut queue, &call);
+        let result = then(memory, &mut queue, &call, &mut step);
+        let of_queue = queue.warnings().iter().filter(|_| !queue_is_missing);
+        let mut warnings = report::warnings(&self.input.name, of_queue, loaded.skipped);
+        if call.check.as_ref().is_some_and(|check| !check.passed && !memory.is_broken(check)) {
+            warnings.push("the check has never passed, so it is not enforced".to_owned());
+        }
+        let alert = report::alert::message(&step.alerts, &queue, &self.input.name, memory, worker);
+
+        // Two runners that sleep would otherwise wake each other for ever.
+        let is_repeat = call.is_runner && last.is_some_and(|last| repeats(&step.record, &last));
+        let is_recorded = !peek && !is_repeat;
+        if is_recorded {
+            journal.append(&step.record, &mut loaded)?;
+        }
+        if !peek && step.has_new_outline {
+            journal.save_outline(&loaded);
+        }
+        self.loaded.length = loaded.length;
+        if is_recorded {
+            self.loaded = loaded;
+        }
+        self.journal = journal.into_file().or(self.journal.take());
+        Ok((result, News { ended: step.record.ended, alert, warnings }))
+    }
+}
+
+/// Whether `record` says nothing that the worker's `last` did not, within the hour.
+fn repeats(record: &Record, last: &LastCall) -> bool {
+    let is_unchanged = |it: &Changes| {
+        *it == Changes {
+            in_progress: it.in_progress.clone(),
+            during_unit: it.during_unit,
+            ..Changes::default()
+        }
+    };
+    matches!(record.answer, Some(RecordedAnswer::Stop(_) | RecordedAnswer::Wait(_)))
+        && (&record.answer, record.day, &record.check, true)
+            == (&last.answer, last.at.day, &last.check, last.has_runner)
+        && record.time.is_within(last.at.time, last.at.time.plus(HOUR))
+        && record.changes.as_ref().is_none_or(is_unchanged)
+}

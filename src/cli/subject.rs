@@ -1,0 +1,75 @@
+//! Reads a queue and its state folder for the forecast and the status, and writes nothing there.
+
+use anyhow::Result;
+
+use crate::calendar::{Day, Timestamp};
+use crate::dispatch::Call;
+use crate::evidence::is_tracked;
+use crate::forecast::to_read::ToRead;
+use crate::forecast::workers::Activity;
+use crate::forecast::{Health, Outlook, forecast};
+use crate::input::Input;
+use crate::queue::Queue;
+use crate::report::Report;
+use crate::state::folder::Folder;
+use crate::state::journal::{Journal, Loaded};
+
+/// What to report on.
+pub struct Subject<'a> {
+    pub input: &'a Input,
+    pub folder: Option<Folder>,
+    pub now: Timestamp,
+    pub day: Day,
+    pub outlook: Outlook,
+    pub max_silence: u32,
+}
+
+impl Subject<'_> {
+    /// A queue's file may be missing if the folder knows it.
+    pub fn report<T>(self, show: impl FnOnce(&Report) -> Result<T>) -> Result<T> {
+        let Self { input, folder, now, day, outlook, max_silence } = self;
+        let bytes = input.read();
+        let state = folder.as_ref().map(|folder| {
+            let loaded = Journal::open(&folder.path)?.load(Loaded::default())?;
+            anyhow::Ok((folder, folder.check_queue(&loaded.memory)?.is_none(), loaded))
+        });
+        let queue_is_missing =
+            bytes.is_err() && input.is_missing() && matches!(state, Some(Ok((_, true, _))));
+        let bytes = if queue_is_missing { Vec::new() } else { bytes? };
+        let text = input.decode(&bytes)?;
+        let mut queue = input.named(Queue::read(&text, day))?;
+        let mut skipped = 0;
+        let health = state.transpose()?.map(|(folder, _, loaded)| {
+            skipped = loaded.skipped;
+            let heartbeats = folder.heartbeats(&loaded.memory, now);
+            let call = Call { now, queue_is_missing, ..Call::default() };
+            let mut health = Health::new(loaded.memory, &mut queue, call, heartbeats);
+            health.max_silence = max_silence;
+            health
+        });
+        let (queue, health) = (&queue, health.as_ref());
+        let mut to_read = health.map(|health| ToRead::new(health, queue)).unwrap_or_default();
+        if !to_read.uncommitted.is_empty() && !is_tracked(&input.path) {
+            to_read.uncommitted.clear();
+        }
+        let out = health.iter().flat_map(|health| {
+            health.workers().filter_map(|status| match status.activity(&health.seen) {
+                Activity::Working(_, index) => Some((index?, status.worker)),
+                _ => None,
+            })
+        });
+        let warnings = if queue_is_missing { &[] } else { queue.warnings() };
+        let (file, mornings) = (&input.name, &forecast(queue, &outlook, health));
+        show(&Report {
+            file,
+            queue,
+            mornings,
+            health,
+            to_read,
+            now,
+            out: out.collect(),
+            warnings,
+            skipped,
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Every stop and wait. `progress.rs` has what they count, and `tries.rs` the caps on one row.
+
+use std::time::Duration;
+
+use super::progress::{failure, rest, streak};
+use super::{Answer, Situation, Unit};
+use crate::calendar::{DAY, HOUR, Timestamp};
+use crate::memory::*;
+
+/// The minutes between probes of an agent that is down. The last is repeated.
+const PROBE_MINUTES: [u64; 4] = [1, 2, 4, 5];
+/// A stop's pause doubles so many times.
+const DOUBLINGS: u32 = 2;
+
+/// What keeps a failing loop from spending without bound. `docs/running-a-loop.md` has the reasons.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Refills and repairs without a finished row before a stop.
+    pub same_row_limit: u32,
+    /// Tries before a row is stuck.
+    pub max_tries: u32,
+    /// Units to one worker without a finished row before a stop.
+    pub max_idle: u32,
+    /// Units to one worker in 24 hours, whatever became of them.
+    pub max_units: u32,
+    /// How long after the last unit a stop first lets one through.
+    pub pause: Duration,
+    /// How long a worker holds a unit at most.
+    pub lease: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let [pause, lease] = [15, 120].map(|minutes| Duration::from_secs(60 * minutes));
+        Self { same_row_limit: 3, max_tries: 3, max_idle: 10, max_units: 200, pause, lease }
+    }
+}
+
+impl Situation<'_> {
+    /// The stop, wait or probe that takes the place of `work`: the first that applies.
+    pub(super) fn hold_back(&self, work: Work) -> Option<Answer> {
+        let first = self.no_queue().or_else(|| self.probe()).or_else(|| self.max_units());
+        first.or_else(|| self.max_idle(work)).or_else(|| match work {
+            Work::Row => None,
+            _ => self.other_worker(work).or_else(|| self.no_refill(work).map(Answer::Stop)),
+        })
+    }
+
+    fn no_queue(&self) -> Option<Answer> {
+        let finished = self.memory.file == FileState::Finished;
+        let is_gone = finished || self.memory.file == FileState::Gone;
+        is_gone.then_some(Answer::Stop(Stop::NoQueue { finished }))
+    }
+
+    /// After a failed unit: a probe of the same model, or the wait for it.
+    fn probe(&self) -> Option<Answer> {
+        let (unit, UnitEnd { at, probes, .. }) = failure(self.memory, &self.call.worker)?;
+        if let Some((time, _)) = probes.last_failure
+            && let Some(minutes) = PROBE_MINUTES.iter().take(probes.failed as usize).next_back()
+            && let Some(until) = self.still_to_come(time, Duration::from_secs(60 * minutes))
+        {
+            return Some(Answer::Wait(Wait::AgentDown { since: at.time, until }));
+        }
+        let probe = Unit::new(Work::Probe, None, self.queue);
+        Some(Answer::Unit(Unit { kind: unit.handout.kind, ..probe }))
+    }
+
+    fn max_units(&self) -> Option<Answer> {
+        let starts = self.memory.units_of(&self.call.worker).map(|unit| unit.started.time);
+        let mut ends: Vec<_> = starts.filter_map(|time| self.still_to_come(time, DAY)).collect();
+        let surplus = ends.len().checked_sub(self.call.limits.max_units as usize)?;
+        ends.sort();
+        let (count, until) = (ends.len() as u32, ends.get(surplus).copied());
+        Some(Answer::Stop(Stop::MaxUnits { count, until }))
+    }
+
+    fn max_idle(&self, work: Work) -> Option<Answer> {
+        let Limits { max_idle, same_row_limit, .. } = self.call.limits;
+        let (count, until) = self.pause(Some(&self.call.worker), max_idle)?;
+        let of_refills = self.pause(None, same_row_limit).filter(|_| work != Work::Row);
+        let until = of_refills.map(|(_, until)| until).max(Some(until));
+        Some(Answer::Stop(Stop::MaxIdle { count, until }))
+    }
+
+    /// A refill or a repair waits for the other workers. A check may fail in one worker's tree
+    /// alone, so its repair waits only for other repairs.
+    fn other_worker(&self, work: Work) -> Option<Answer> {
+        let busy = self.call.others(self.memory).filter(|other| {
+            let is_repair = matches!(other.handout.work, Work::Repair(_));
+            !other.row_closed && (is_repair || work != Work::Repair(Repair::Check))
+        });
+        let other = busy.max_by_key(|other| other.handout.until)?;
+        // A live runner outlasts its lease.
+        let hours = self.call.now.since(other.handout.until).as_secs().div_ceil(HOUR.as_secs());
+        let until = other.handout.until.plus(HOUR.saturating_mul(hours as u32));
+        Some(Answer::Wait(Wait::Worker { other: other.worker.clone(), until }))
+    }
+
+    /// A loop that rests has one refill a day.
+    fn no_refill(&self, work: Work) -> Option<Stop> {
+        let (limit, rows) = (self.call.limits.same_row_limit, self.queue.rows());
+        let rest = rest(self.memory, self.queue, self.seen)
+            .filter(|&(_, day)| work == Work::Refill && day == self.queue.day());
+        drivers_count(work, self.call.same_row, limit)
+            .or(rest.map(|(index, _)| Stop::Rest { line: rows[index].line }))
+            .or(self.pause(None, limit).map(|(count, it)| same_row_limit(work, count, Some(it))))
+    }
+
+    /// The length of a streak that has reached `limit`, and when its next unit gets through, if
+    /// that is still to come. No pause follows a refill that opened rows.
+    fn pause(&self, worker: Option<&Worker>, limit: u32) -> Option<(u32, Timestamp)> {
+        let (last, count) = streak(self.memory, worker, self.queue.day());
+        let (work, end) = (last?.handout.work, last?.end.as_ref()?);
+        if work == Work::Refill && matches!(end.outcome(), Outcome::Planned { .. }) {
+            return None;
+        }
+        let times = 1 << count.checked_sub(limit)?.min(DOUBLINGS);
+        Some((
+            count,
+            self.still_to_come(end.at.time, self.call.limits.pause.saturating_mul(times))?,
+        ))
+    }
+
+    fn still_to_come(&self, start: Timestamp, length: Duration) -> Option<Timestamp> {
+        Some(start.plus(length)).filter(|&end| self.call.now.is_within(start, end))
+    }
+}
+
+/// The stop for a driver that has itself counted `count` refills.
+pub fn drivers_count(work: Work, count: u32, limit: u32) -> Option<Stop> {
+    (work != Work::Row && count >= limit).then(|| same_row_limit(work, count, None))
+}
+
+fn same_row_limit(work: Work, count: u32, until: Option<Timestamp>) -> Stop {
+    let repair = if let Work::Repair(repair) = work { Some(repair) } else { None };
+    Stop::SameRowLimit { count, repair, until }
+}

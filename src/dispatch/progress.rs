@@ -1,0 +1,89 @@
+//! When the loop last got something done, and what it has been through since.
+
+use super::Observation;
+use super::tries::FREE_MISSES;
+use crate::calendar::{Day, Timestamp};
+use crate::memory::*;
+use crate::queue::Queue;
+
+/// The number of the last call that showed that `worker` gets work done, or that anyone does: a
+/// row of its own was done, or one that no other worker had was ticked. `--resume` counts too.
+pub fn last_progress(memory: &Memory, worker: Option<&Worker>) -> u64 {
+    let is_own = |unit: &RecordedUnit| worker.is_none_or(|worker| unit.worker == *worker);
+    let done = memory.ended().rfind(|(unit, end)| is_own(unit) && end.outcome() == Outcome::Done);
+    let done = done.map_or(0, |(_, end)| end.at.call).max(memory.resumed);
+    let tick = memory.closed.iter().rev().take_while(|row| row.at.call > done).find(|row| {
+        let mut units = memory.units.iter().filter(|unit| unit.row() == Some(row.id));
+        row.how == CloseReason::Ticked && units.all(is_own)
+    });
+    tick.map_or(done, |row| row.at.call)
+}
+
+/// The stops that `worker` has met since then, each with its day. A unit that got through after a
+/// pause ends none.
+pub fn standing_stops<'m>(memory: &'m Memory, worker: &Worker) -> Vec<(&'m Stop, Day)> {
+    let (own, anyones) = (last_progress(memory, Some(worker)), last_progress(memory, None));
+    let met = memory.stops.iter().filter(|it| it.worker == *worker);
+    let standing = met.filter(|it| match it.stop {
+        Some(Stop::SameRowLimit { .. } | Stop::Rest { .. }) => it.first.call >= anyones,
+        _ => it.first.call >= own,
+    });
+    standing.filter_map(|it| Some((it.stop.as_ref()?, it.first.day))).collect()
+}
+
+/// Today's units since the last progress: one worker's, or else everyone's refills and repairs.
+/// Gives the last, and how many got nowhere, only planned, or left their row waiting for a person.
+pub fn streak<'m>(
+    memory: &'m Memory,
+    worker: Option<&Worker>,
+    today: Day,
+) -> (Option<&'m RecordedUnit>, u32) {
+    let (since, mut last) = (last_progress(memory, worker), None);
+    let (mut count, mut excused) = (0, 0);
+    for (unit, end) in memory.ended().filter(|(_, end)| end.at.call > since && end.at.day == today)
+    {
+        if worker.map_or(unit.handout.work == Work::Row, |worker| unit.worker != *worker) {
+            continue;
+        }
+        last = Some(unit);
+        match (unit.miss(), end.outcome()) {
+            (Some(Miss::Fruitless), _) | (_, Outcome::Planned { .. }) => count += 1,
+            (Some(Miss::Outage | Miss::Slow), _) => excused += 1,
+            (_, Outcome::SetAside { waits_for: Some(id) }) if unit.row() == Some(id) => count += 1,
+            _ => {}
+        }
+    }
+    (last, count + u32::saturating_sub(excused, FREE_MISSES))
+}
+
+/// The loop rests while the row that a refill left in place of new work still waits, and no fresh
+/// row has gone out since. Gives that row's index, and the day of the last refill.
+pub fn rest(memory: &Memory, queue: &Queue, seen: &Observation) -> Option<(usize, Day)> {
+    let mut last_refill = None;
+    for unit in memory.units.iter().rev().take_while(|unit| unit.started.call > memory.resumed) {
+        match (unit.outcome(), unit.handout.work) {
+            (Some(Outcome::SetAside { waits_for: Some(id) }), _) if Some(id) != unit.row() => {
+                let index = seen.index_of(id).filter(|&index| queue.rows()[index].waits())?;
+                return Some((index, last_refill.unwrap_or(unit.started.day)));
+            }
+            (_, Work::Row) if unit.handout.retry.is_none() || unit.row_closed => break,
+            (_, Work::Refill) if unit.miss() == Some(Miss::Fruitless) => {
+                last_refill.get_or_insert(unit.started.day);
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The worker's last unit, if it failed and no probe has succeeded since. Once a probe has failed
+/// too, the agent is down.
+pub fn failure<'m>(memory: &'m Memory, worker: &Worker) -> Option<(&'m RecordedUnit, &'m UnitEnd)> {
+    let unit = memory.units_of(worker).next_back()?;
+    let end = unit.end.as_ref().filter(|end| end.at.call > memory.resumed)?;
+    (end.outcome() == Outcome::Failed && end.probes.answered.is_none()).then_some((unit, end))
+}
+
+pub fn down_since(memory: &Memory, worker: &Worker) -> Option<Timestamp> {
+    failure(memory, worker).filter(|(_, end)| end.probes.failed > 0).map(|(_, end)| end.at.time)
+}

@@ -1,0 +1,167 @@
+//! Adds a record to the memory. A call does so in three parts, as it fills the record in.
+
+use std::collections::BTreeSet;
+use std::mem::discriminant;
+use std::time::Duration;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::migration::version_1_ending;
+use super::*;
+
+/// More than the longest day.
+const KEPT: Duration = Duration::from_secs(26 * 60 * 60);
+const WORKERS_KEPT: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+
+impl Memory {
+    pub fn apply(&mut self, record: &Record) {
+        if record.answer == Some(RecordedAnswer::Resume) {
+            self.calls += 1;
+            self.resumed = self.calls;
+            return self.rows.tries.clear();
+        }
+        self.apply_changes(record);
+        self.apply_ending(record);
+        self.apply_answer(record);
+    }
+
+    fn moment(&self, record: &Record) -> Moment {
+        Moment { call: self.calls, time: record.time, day: record.day }
+    }
+
+    pub fn apply_changes(&mut self, record: &Record) {
+        self.calls += 1;
+        self.queue = record.queue.clone().or(self.queue.take());
+        (self.file, self.max_tries) = (record.file, record.max_tries);
+        let passed = record.check.iter().filter(|check| check.passed);
+        self.passed_checks.extend(passed.map(|check| check.command.clone()));
+        let Some(changes) = &record.changes else { return };
+
+        let (at, last_id) = (self.moment(record), self.rows.last_id);
+        let during_unit = changes.during_unit;
+        let mut out: Vec<_> = self.units.iter_mut().filter(|unit| unit.end.is_none()).collect();
+        for Closed { id, text, how } in changes.closed.iter().cloned() {
+            let own =
+                out.iter_mut().filter(|it| it.row() == Some(id) && how != CloseReason::Reworded);
+            let by_own_unit = own.map(|unit| unit.row_closed = true).count() > 0;
+            self.closed.push(ClosedRow { at, id, text, how, during_unit, by_own_unit, last_id });
+        }
+        let added = changes.opened.iter().filter(|row| during_unit || row.origin == Origin::Refill);
+        self.added.extend(added.map(|row| (row.id, (at.time, None))));
+        for row in changes.noted.iter().filter(|row| row.was.is_some()) {
+            self.added.entry(row.id).or_insert((at.time, row.was.clone())).0 = at.time;
+        }
+        self.marked.extend(changes.marked.iter().map(|&id| (id, at.time)));
+        self.version = record.version;
+        self.rows.apply(changes);
+    }
+
+    pub fn apply_ending(&mut self, record: &Record) {
+        let (at, was_probe) = (self.moment(record), self.has_probe_out(&record.worker));
+        let Some(unit) = self.units.iter_mut().rfind(|unit| unit.worker == record.worker) else {
+            return;
+        };
+        let was_known = unit.miss().is_some();
+        match (&mut unit.end, record.ended.clone()) {
+            (None, ending) => {
+                let ending =
+                    ending.unwrap_or_else(|| version_1_ending(unit, record.changes.as_ref()));
+                let committed = record.head.as_ref().map(|_| unit.head != record.head);
+                unit.end = Some(UnitEnd { at, ending, committed, probes: Default::default() });
+            }
+            (Some(UnitEnd { probes, .. }), Some(probe)) if was_probe => match probe.outcome {
+                Outcome::Interrupted => return,
+                Outcome::Failed => {
+                    probes.failed = probes.failed.saturating_add(1);
+                    probes.last_failure = Some((at.time, probe));
+                }
+                _ => probes.answered = Some(at.time),
+            },
+            _ => return,
+        }
+        let Some(id) = unit.row().filter(|&id| self.rows.text(id).is_some()) else { return };
+        if let Some(miss) = unit.miss().filter(|_| !was_known) {
+            let this = Try { call: unit.started.call, miss, retry: unit.handout.retry };
+            self.rows.tries.entry(id).or_default().push(this);
+        } else if unit.outcome().is_some_and(|outcome| !outcome.came_to_nothing()) {
+            self.rows.tries.remove(&id);
+        }
+    }
+
+    pub fn apply_answer(&mut self, record: &Record) {
+        let (at, worker) = (self.moment(record), &record.worker);
+        if let Some(RecordedAnswer::Unit(handout)) = &record.answer
+            && handout.work != Work::Probe
+        {
+            let text = handout.row.and_then(|id| self.rows.text(id)).unwrap_or_default();
+            // Version 1 did not record the text.
+            let shown = if handout.text.is_empty() { text } else { &handout.text };
+            self.units.push(RecordedUnit {
+                number: self.units.last().map_or(1, |unit| unit.number + 1),
+                worker: worker.clone(),
+                started: at,
+                handout: Handout { text: shown.to_owned(), ..handout.clone() },
+                text_hash: xxh3_64(text.as_bytes()),
+                last_id: self.rows.last_id,
+                head: record.head.clone(),
+                row_closed: false,
+                end: None,
+            });
+        }
+        self.note_standstill(record);
+        let previous = self.last_call().map_or(at.time, |(_, call)| call.at.time);
+        let has_runner =
+            record.runner && !matches!(record.answer, Some(RecordedAnswer::Exit { .. }));
+        let (answer, check) = (record.answer.clone(), record.check.clone());
+        self.workers.insert(worker.clone(), LastCall { at, answer, has_runner, check });
+        if previous.unix_seconds() / 3600 != at.time.unix_seconds() / 3600 {
+            self.forget(previous, at.time);
+        }
+    }
+
+    fn note_standstill(&mut self, record: &Record) {
+        let stop_of = |answer: &Option<RecordedAnswer>| match answer {
+            Some(RecordedAnswer::Stop(stop)) => Some(Some(stop.clone())),
+            Some(RecordedAnswer::Wait(Wait::Worker { .. })) => Some(None),
+            _ => None,
+        };
+        let (at, worker, mut stop) = (self.moment(record), &record.worker, stop_of(&record.answer));
+        if let Some(call) = self.workers.get(worker).filter(|call| stop_of(&call.answer).is_some())
+            && let Some(last) = self.stops.iter_mut().rfind(|last| last.worker == *worker)
+        {
+            last.until = at.time.min(call.at.time.plus(LONGEST_SLEEP));
+            let goes_on =
+                last.until == at.time && last.first.day == at.day && last.first.call > self.resumed;
+            let kind = |stop: &Option<Stop>| stop.as_ref().map(discriminant);
+            if let Some(same) = stop.take_if(|stop| goes_on && kind(stop) == kind(&last.stop)) {
+                last.stop = same;
+            }
+        }
+        let new =
+            stop.map(|stop| Standstill { worker: worker.clone(), stop, first: at, until: at.time });
+        self.stops.extend(new);
+    }
+
+    /// What is old by both of two calls, so that one with a wrong clock loses nothing. Each worker
+    /// keeps its last unit, and the last that it finished.
+    fn forget(&mut self, previous: Timestamp, now: Timestamp) {
+        let is_within = |span, time: Timestamp| {
+            [previous, now].iter().any(|call| call.since(time).max(time.since(*call)) <= span)
+        };
+        self.workers.retain(|_, call| is_within(WORKERS_KEPT, call.at.time));
+        let mut seen = BTreeSet::new();
+        let latest = self.units.iter().rev().filter(|unit| {
+            self.workers.contains_key(&unit.worker)
+                && seen.insert((&unit.worker, unit.outcome() == Some(Outcome::Done)))
+        });
+        let kept: BTreeSet<_> = latest.chain(self.units.last()).map(|unit| unit.number).collect();
+        self.units.retain(|unit| {
+            let time = unit.end.as_ref().map_or(unit.started.time, UnitEnd::last_time);
+            kept.contains(&unit.number) || is_within(KEPT, time)
+        });
+        self.closed.retain(|row| is_within(KEPT, row.at.time));
+        self.added.retain(|_, (time, _)| is_within(KEPT, *time));
+        self.marked.retain(|_, time| is_within(KEPT, *time));
+        self.stops.retain(|stop| is_within(KEPT, stop.until));
+    }
+}

@@ -1,0 +1,190 @@
+//! A unit that has gone out, and what happened to it.
+
+use serde::{Deserialize, Serialize};
+
+use super::record::is_default;
+use super::{Moment, RowId, Worker};
+use crate::calendar::Timestamp;
+use crate::exit::Exit;
+use crate::queue::Kind;
+
+/// What a unit is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Work {
+    /// Do a row.
+    Row,
+    /// Write new rows. Its row, if it has one, is the generator.
+    Refill,
+    /// Fix something before any row goes out.
+    Repair(Repair),
+    /// Say one word, to show whether the agent works at all.
+    Probe,
+}
+
+/// What a repair is to fix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Repair {
+    /// The queue has a merge conflict.
+    Conflict,
+    /// Most of the queue's rows are gone.
+    Wipe,
+    /// `--check` fails.
+    Check,
+}
+
+/// Why a stuck row goes out again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Retry {
+    /// The agent has just finished another row, so it works.
+    AfterDone,
+    /// There is nothing else to do but refill.
+    BeforeRefill,
+}
+
+/// What is known of a unit when it goes out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Handout {
+    pub work: Work,
+    pub kind: Kind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub row: Option<RowId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub text: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub line: Option<u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub retry: Option<Retry>,
+    /// The queue has no other work.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_last: bool,
+    /// The end of the lease.
+    pub until: Timestamp,
+}
+
+/// How a unit ended.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ending {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    pub exit: Exit,
+    /// The last line that the agent printed, if the unit came to nothing and that is known.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub last_line: Option<String>,
+}
+
+/// Every unit ends in exactly one of these. `dispatch/outcome.rs` says which.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+pub enum Outcome {
+    Done,
+    SetAside {
+        /// The row that now waits for a person: its own, or after a refill the one to rest on.
+        #[serde(default, skip_serializing_if = "is_default")]
+        waits_for: Option<RowId>,
+    },
+    Planned {
+        /// No actionable row follows its row, which is therefore an unmarked generator.
+        #[serde(default, skip_serializing_if = "is_default")]
+        as_generator: bool,
+    },
+    Repaired,
+    /// A probe succeeded.
+    Answered,
+    Interrupted,
+    /// The agent's exit status was not 0. A probe then says whose fault that was.
+    Failed,
+    NoResult,
+}
+
+impl Outcome {
+    pub fn came_to_nothing(self) -> bool {
+        matches!(self, Self::Interrupted | Self::Failed | Self::NoResult)
+    }
+}
+
+/// Any unit but a probe. Those belong to the unit whose failure they follow.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RecordedUnit {
+    /// From 1.
+    pub number: u64,
+    pub worker: Worker,
+    pub started: Moment,
+    pub handout: Handout,
+    /// A hash of its row's text, by which that is known if it is written again.
+    pub text_hash: u64,
+    /// Rows with a higher id are new since it went out.
+    pub last_id: RowId,
+    /// The commit that it started from.
+    pub head: Option<String>,
+    /// Its row has been ticked or deleted, which another worker's call may be first to see.
+    pub row_closed: bool,
+    pub end: Option<UnitEnd>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UnitEnd {
+    pub at: Moment,
+    pub ending: Ending,
+    /// Whether it made a commit, if it ran in git.
+    pub committed: Option<bool>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub probes: Probes,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Probes {
+    pub failed: u32,
+    pub last_failure: Option<(Timestamp, Ending)>,
+    pub answered: Option<Timestamp>,
+}
+
+/// Why a unit finished nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Miss {
+    /// The agent worked, and got nowhere.
+    Fruitless,
+    /// It failed, and so did the probe after it.
+    Outage,
+    /// It timed out after a commit.
+    Slow,
+}
+
+impl UnitEnd {
+    pub fn outcome(&self) -> Outcome {
+        self.ending.outcome
+    }
+
+    /// When it ended, or the probe that succeeded did.
+    pub fn last_time(&self) -> Timestamp {
+        self.probes.answered.unwrap_or(self.at.time)
+    }
+}
+
+impl RecordedUnit {
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.end.as_ref().map(UnitEnd::outcome)
+    }
+
+    /// The row that it is to do, which a generator is not.
+    pub fn row(&self) -> Option<RowId> {
+        self.handout.row.filter(|_| self.handout.work == Work::Row)
+    }
+
+    /// `None` if it had a result or was interrupted, or until the probe after a failure has ended.
+    pub fn miss(&self) -> Option<Miss> {
+        let UnitEnd { ending, committed, probes, .. } = self.end.as_ref()?;
+        match ending.outcome {
+            Outcome::NoResult => Some(Miss::Fruitless),
+            Outcome::Failed if probes.failed > 0 => Some(Miss::Outage),
+            Outcome::Failed if probes.answered.is_none() => None,
+            Outcome::Failed if ending.exit == Exit::TimedOut && *committed == Some(true) => {
+                Some(Miss::Slow)
+            }
+            Outcome::Failed => Some(Miss::Fruitless),
+            _ => None,
+        }
+    }
+}

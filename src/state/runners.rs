@@ -1,0 +1,95 @@
+//! Which runners are alive, and whether they go on. Each holds a lock on a file of its own, whose
+//! time is its last sign of life. That can be set on a full disk too.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::io::{Seek, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::folder::{Folder, open_private, unusable};
+use crate::calendar::Timestamp;
+use crate::forecast::workers::{Heartbeat, STANDS_STILL};
+use crate::memory::{Memory, Worker};
+
+const RUNNERS: &str = "runners";
+/// The file always has this size, so that an error fits when the disk is full.
+const SIZE: usize = 500;
+const BEAT: Duration = Duration::from_secs(30);
+
+pub struct RunnerLock {
+    file: File,
+    pub path: PathBuf,
+    last_beat: Option<Timestamp>,
+}
+
+impl RunnerLock {
+    /// Notes that the runner goes on.
+    pub fn beat(&mut self, now: Timestamp) {
+        if !self.last_beat.is_some_and(|last| now.is_within(last, last.plus(BEAT))) {
+            self.last_beat = Some(now);
+            self.note_error("");
+        }
+    }
+
+    /// Notes why it does not.
+    pub fn note_error(&mut self, error: &str) {
+        let mut bytes = Vec::from(error);
+        bytes.resize(SIZE, b' ');
+        let _ = self.file.rewind().and_then(|()| self.file.write_all(&bytes));
+        let _ = self.last_beat.map(|time| self.file.set_modified(time.into()));
+    }
+}
+
+impl Folder {
+    fn runner_file(&self, worker: &Worker) -> PathBuf {
+        let name = xxh3_64(worker.0.as_deref().unwrap_or_default().as_bytes());
+        self.path.join(RUNNERS).join(format!("{name:016x}"))
+    }
+
+    pub fn lock_runner(&self, worker: &Worker) -> Result<RunnerLock> {
+        let path = self.runner_file(worker);
+        let file = self
+            .subfolder(RUNNERS)
+            .and_then(|_| open_private(&path))
+            .with_context(|| unusable(&self.path))?;
+        // Another call takes the lock for an instant, to see whether it is free.
+        for _ in 0..5 {
+            match file.try_lock() {
+                Ok(()) => return Ok(RunnerLock { file, path, last_beat: None }),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
+                Err(TryLockError::Error(error)) => return Err(error).context(unusable(&self.path)),
+            }
+        }
+        bail!(
+            "{worker} is already running on this queue; see --status, or give this runner another --worker name"
+        )
+    }
+
+    pub fn runner_is_alive(&self, worker: &Worker) -> bool {
+        File::open(self.runner_file(worker))
+            .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    /// Of the live runners. On a machine that has just woken, each gets a moment to give a sign.
+    pub fn heartbeats(&self, memory: &Memory, now: Timestamp) -> BTreeMap<Worker, Heartbeat> {
+        let alive = memory.workers.keys().filter(|worker| self.runner_is_alive(worker));
+        let read = |worker: &Worker| {
+            let path = self.runner_file(worker);
+            let time = || Timestamp::from_system(path.metadata().ok()?.modified().ok()?);
+            for _ in
+                (0..30).take_while(|_| time().is_some_and(|time| now.since(time) > STANDS_STILL))
+            {
+                std::thread::sleep(Duration::from_millis(100));
+            }
+            let error =
+                String::from_utf8_lossy(&fs::read(&path).unwrap_or_default()).trim().to_owned();
+            let error = Some(error).filter(|error| !error.is_empty());
+            (worker.clone(), Heartbeat { time: time().unwrap_or(now), error })
+        };
+        alive.map(read).collect()
+    }
+}
