@@ -119,7 +119,8 @@ impl Runner {
                     }
                 }
                 Answer::Stop(_) if self.settings.until_stop => {
-                    return Ok(self.show_reason(&answer, &text));
+                    self.show_reason(&answer, &text);
+                    break;
                 }
                 _ => {
                     self.show_reason(&answer, &text);

@@ -31,5 +31,7 @@ mod status;
 mod stops;
 mod support;
 mod tries;
+#[cfg(unix)]
+mod weeks;
 mod wipes;
 mod workers;

@@ -1,6 +1,8 @@
 //! Helpers for running the programs and the library.
 
 pub mod invariants;
+#[cfg(unix)]
+pub mod machine;
 mod project;
 mod rig;
 mod table;
