@@ -5,7 +5,8 @@ use std::fs::File;
 use anyhow::{Result, ensure};
 
 use crate::calendar::{Day, HOUR, Timestamp};
-use crate::dispatch::{self, Answer, Call, Step};
+use crate::dispatch::{self, Answer, Call, NextWork, Step};
+use crate::git::Repository;
 use crate::input::Input;
 use crate::memory::{Changes, Ending, FileState, LastCall, Memory, Record, RecordedAnswer};
 use crate::queue::Queue;
@@ -18,6 +19,8 @@ pub struct Caller {
     pub folder: Folder,
     pub today: Option<Day>,
     pub refill_order: Option<String>,
+    /// Where the units commit, if that is in git.
+    pub repository: Option<Repository>,
     /// The journal after the last call. It is kept open, so that a runner's limits outlive a
     /// deleted folder.
     pub loaded: Loaded,
@@ -30,6 +33,10 @@ pub struct News {
     /// The message for `--notify`, if a person is needed now.
     pub alert: Option<String>,
     pub warnings: Vec<String>,
+    /// The number of the last call that was a `--resume`.
+    pub resumed: u64,
+    /// A script's agent may have been at work in this runner's tree.
+    pub has_unseen_company: bool,
 }
 
 impl Caller {
@@ -39,7 +46,16 @@ impl Caller {
         today: Option<Day>,
         refill_order: Option<String>,
     ) -> Self {
-        Self { input, folder, today, refill_order, loaded: Loaded::default(), journal: None }
+        let repository = folder.queue.as_deref().and_then(|queue| Repository::around(queue).ok());
+        Self {
+            input,
+            folder,
+            today,
+            refill_order,
+            repository,
+            loaded: Loaded::default(),
+            journal: None,
+        }
     }
 
     /// Ends the worker's unit if it has one, and starts its next. With `peek`, nothing is recorded.
@@ -54,6 +70,13 @@ impl Caller {
             (answer, text)
         })?;
         Ok((answer, text, news))
+    }
+
+    /// What [`Self::next`] would turn to. Nothing is recorded.
+    pub fn next_work(&mut self, call: &Call) -> Result<(NextWork, News)> {
+        self.call(call, true, |memory, queue, call, step| {
+            dispatch::next_work(memory, queue, &step.seen, call)
+        })
     }
 
     /// Only ends the runner's unit. `answer` is for a runner that ends too.
@@ -101,7 +124,9 @@ impl Caller {
         );
 
         let has_unit_out = memory.workers.keys().any(|worker| memory.unit_out(worker).is_some());
-        let may_be_gone = queue_path.is_none() && (has_unit_out || memory.file != FileState::Sound);
+        let is_elsewhere = call.tree.as_ref().is_some_and(|tree| tree.fault.is_some());
+        let may_be_gone = queue_path.is_none()
+            && (has_unit_out || is_elsewhere || memory.file != FileState::Sound);
         let bytes = match piped {
             None if memory.file == FileState::Sound => {
                 self.input.read_when_saved(&memory.rows.outline.last_words)
@@ -113,9 +138,17 @@ impl Caller {
         let text = self.input.decode(&bytes)?;
         let runners =
             memory.workers.iter().filter(|(_, call)| call.has_runner).map(|(worker, _)| worker);
+        let head = match &self.repository {
+            Some(repository) if !call.is_runner => repository.head().unwrap_or_default(),
+            _ => call.head.clone(),
+        };
+        let commits = self.repository.as_ref().zip(memory.unit_out(worker));
+        let commits =
+            commits.and_then(|(it, unit)| it.commits(&unit.head, &head, unit.started.time).ok());
         let call = Call {
             now: Timestamp::now()?,
-            head: self.folder.head(),
+            head,
+            commits: commits.unwrap_or_default(),
             live_runners: runners
                 .filter(|it| *it != worker && self.folder.runner_is_alive(it))
                 .cloned()
@@ -127,7 +160,8 @@ impl Caller {
         let mut queue =
             self.input.named(Queue::read(&text, self.today.unwrap_or(call.now.day())))?;
 
-        let last = memory.workers.get(worker).cloned();
+        let (last, has_unseen_company) =
+            (memory.workers.get(worker).cloned(), call.has_unseen_company(memory));
         let mut step = dispatch::end_unit(memory, &mut queue, &call);
         let result = then(memory, &mut queue, &call, &mut step);
         let of_queue = queue.warnings().iter().filter(|_| !queue_is_missing);
@@ -136,6 +170,8 @@ impl Caller {
             warnings.push("the check has never passed, so it is not enforced".to_owned());
         }
         let alert = report::alert::message(&step.alerts, &queue, &self.input.name, memory, worker);
+
+        let resumed = memory.resumed;
 
         // Two runners that sleep would otherwise wake each other for ever.
         let is_repeat = call.is_runner && last.is_some_and(|last| repeats(&step.record, &last));
@@ -151,7 +187,10 @@ impl Caller {
             self.loaded = loaded;
         }
         self.journal = journal.into_file().or(self.journal.take());
-        Ok((result, News { ended: step.record.ended, alert, warnings }))
+        Ok((
+            result,
+            News { ended: step.record.ended, alert, warnings, resumed, has_unseen_company },
+        ))
     }
 }
 
@@ -160,6 +199,7 @@ fn repeats(record: &Record, last: &LastCall) -> bool {
     let is_unchanged = |it: &Changes| {
         *it == Changes {
             in_progress: it.in_progress.clone(),
+            lost_waits: it.lost_waits.clone(),
             during_unit: it.during_unit,
             ..Changes::default()
         }

@@ -32,6 +32,12 @@ pub fn shell(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
+/// The same for a person to read and copy: with quotes only where it needs them.
+pub fn shell_word(text: &str) -> Cow<'_, str> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_./:,+@".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) { text.into() } else { shell(text).into() }
+}
+
 /// One word of a command line in a systemd unit.
 pub fn systemd(text: &str) -> String {
     let quoted = text.replace('\\', r"\\").replace('"', r#"\""#);

@@ -34,6 +34,7 @@ mod escape;
 mod evidence;
 mod exit;
 mod forecast;
+mod git;
 mod input;
 mod memory;
 mod normalize;
@@ -43,12 +44,12 @@ mod report;
 mod runner;
 mod source;
 mod state;
-mod work_tree;
+mod tree;
 
 pub use calendar::Day;
 pub use dispatch::{Answer, Unit, answer};
 pub use forecast::{Code, Finding, Fix, Morning, Outlook, forecast};
-pub use memory::{Repair, Stop, Wait, Work};
+pub use memory::{HalfDone, Head, Repair, Stop, TreeFault, Wait, Work};
 pub use queue::{Blocker, BlockerKind, Counts, Kind, Queue, Row, State, Warning};
 pub use source::Text;
 

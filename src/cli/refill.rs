@@ -60,6 +60,7 @@ fn run(flags: &Flags, input: Input) -> Result<Conclusion> {
         exit: Exit::from_status(flags.last_exit.unwrap_or(0)),
         same_row: flags.same_row,
         limits: flags.limits(),
+        review: flags.review,
         now: Timestamp::now()?,
         ..Call::default()
     };
@@ -128,8 +129,14 @@ fn run_agent(flags: &Flags, words: &[String], caller: Caller, call: Call) -> Res
     });
     output::complain("warning", unfilled);
     let (check, notify) = (flags.check.clone(), flags.notify.clone());
-    let settings =
-        Settings { agent, timeout: flags.timeout.0, check, notify, until_stop: flags.until_stop };
+    let settings = Settings {
+        agent,
+        timeout: flags.timeout.0,
+        check,
+        notify,
+        until_stop: flags.until_stop,
+        uses_git: !flags.no_git,
+    };
     Ok(match runner::run(settings, caller, call)? {
         None => Conclusion::Stop,
         Some(Shutdown::AfterUnit) => Conclusion::Fine,

@@ -81,7 +81,7 @@ pub struct Flags {
     #[arg(long, value_name = "MINUTES", requires = "run", help_heading = RUNNING, default_value = "60")]
     pub timeout: Minutes,
 
-    /// A shell command that must pass after each finished row, or the agent is sent to repair it
+    /// A shell command that must pass after each row, or the agent is sent to repair it
     #[arg(long, value_name = "COMMAND", requires = "run", help_heading = RUNNING)]
     pub check: Option<String>,
 
@@ -92,6 +92,14 @@ pub struct Flags {
     /// Exit 3 at the first stop, and do not sleep through it
     #[arg(long, requires = "run", help_heading = RUNNING)]
     pub until_stop: bool,
+
+    /// Do not look at the work tree: record no commits, and leave a failed row's files in it
+    #[arg(long, requires = "run", help_heading = RUNNING)]
+    pub no_git: bool,
+
+    /// Have the work reviewed after this many finished rows, and before a refill
+    #[arg(long, value_name = "N", requires = "memory", help_heading = RUNNING, default_value_t = 0, hide_default_value = true)]
+    pub review: u32,
 
     /// From a driver script: the agent's exit status for the last unit (124 if it timed out)
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = MEMORY)]

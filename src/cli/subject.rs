@@ -4,10 +4,10 @@ use anyhow::Result;
 
 use crate::calendar::{Day, Timestamp};
 use crate::dispatch::Call;
-use crate::evidence::is_tracked;
 use crate::forecast::to_read::ToRead;
 use crate::forecast::workers::Activity;
 use crate::forecast::{Health, Outlook, forecast};
+use crate::git::is_tracked;
 use crate::input::Input;
 use crate::queue::Queue;
 use crate::report::Report;

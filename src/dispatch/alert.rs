@@ -33,10 +33,17 @@ pub fn alerts(memory: &Memory, queue: &Queue, seen: &Observation, record: &Recor
         due <= record.time && memory.workers.get(worker).is_some_and(|call| call.at.time < due)
     });
     let mut alerts = Vec::from_iter(down.map(Alert::AgentDown));
-    if let Some(RecordedAnswer::Stop(stop)) = &record.answer
-        && standing_stops(memory, worker)
+    let is_new = |stop: &Stop| match stop {
+        // No pause lets a unit through these, so each time is a new one.
+        Stop::Tree { .. } | Stop::LostWait { .. } => {
+            memory.workers.get(worker).is_none_or(|call| call.answer != record.answer)
+        }
+        _ => standing_stops(memory, worker)
             .iter()
-            .all(|(met, _)| discriminant(*met) != discriminant(stop))
+            .all(|(met, _)| discriminant(*met) != discriminant(stop)),
+    };
+    if let Some(RecordedAnswer::Stop(stop)) = &record.answer
+        && is_new(stop)
     {
         alerts.push(Alert::Stopped(stop.clone()));
     }

@@ -1,8 +1,8 @@
 //! What the loop is told. `report/` puts it into words.
 
+use super::Context;
 use crate::calendar::Timestamp;
-use crate::exit::Exit;
-use crate::memory::{Check, Retry, Stop, Wait, Work};
+use crate::memory::{Stop, Wait, Work};
 use crate::queue::{Kind, Queue};
 
 /// The answer to one call.
@@ -25,27 +25,13 @@ pub struct Unit {
     pub row: Option<usize>,
     /// Which model it is for.
     pub kind: Kind,
-    pub(crate) context: Context,
-}
-
-/// What the loop remembers that a unit should be told.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Context {
-    /// The tries that its row has had, and after how many it is stuck.
-    pub tries: u32,
-    pub max_tries: u32,
-    pub retry: Option<Retry>,
-    /// How this worker's last unit ended, if it came to nothing.
-    pub after: Option<Exit>,
-    /// The rows that a wipe took.
-    pub lost: Vec<String>,
-    pub check: Option<Check>,
+    pub(crate) context: Box<Context>,
 }
 
 impl Unit {
     pub(super) fn new(work: Work, row: Option<usize>, queue: &Queue) -> Self {
         let kind = row.map_or(Kind::Upstream, |index| queue.rows()[index].kind);
-        Self { work, row, kind, context: Context::default() }
+        Self { work, row, kind, context: Box::default() }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Limits;
 use crate::calendar::Timestamp;
 use crate::exit::Exit;
-use crate::memory::{Check, Memory, RecordedUnit, Worker};
+use crate::memory::*;
 
 /// One call that is remembered. Its day is the one that the queue is seen from.
 #[derive(Clone, Debug, Default)]
@@ -15,22 +15,66 @@ pub struct Call {
     /// How the unit that this worker has out ended. It is ignored if there is none.
     pub exit: Exit,
     pub last_line: Option<String>,
-    /// The latest result of the project's check, if the caller runs one.
+    pub commits: Commits,
+    pub events: Vec<TreeEvent>,
+    /// The texts of the rows that waited until that unit undid the queue's uncommitted edits.
+    pub lost_waits: Vec<String>,
+    /// `None` unless the caller looks at the work tree.
+    pub tree: Option<TreeFacts>,
+    /// The project's check, if the caller runs one, and its latest result.
+    pub check_command: Option<String>,
     pub check: Option<Check>,
     /// The refills that the driver has counted for itself.
     pub same_row: u32,
     pub limits: Limits,
     pub is_runner: bool,
-    /// The queue's path from the state folder, if that is news, and the commit that it is on.
+    /// After how many finished rows a review is due, or 0 for never.
+    pub review: u32,
+    /// The queue's path from the state folder, if that is news.
     pub queue_path: Option<String>,
-    pub head: Option<String>,
+    pub head: Head,
     /// The queue's file is gone, and is read as empty.
     pub queue_is_missing: bool,
     /// The workers whose runner is alive.
     pub live_runners: BTreeSet<Worker>,
 }
 
+/// What a runner sees in its work tree.
+#[derive(Clone, Debug, Default)]
+pub struct TreeFacts {
+    pub fault: Option<TreeFault>,
+    /// The fault arose during a unit, and has stood since.
+    pub is_units_fault: bool,
+    /// Another worker was at work there during the last unit.
+    pub was_shared: bool,
+    /// The uncommitted files that the last units left, with their rows if those are open.
+    pub leftovers: Vec<(Option<RowId>, Vec<String>)>,
+    /// All other uncommitted files but the queue.
+    pub others: Vec<String>,
+}
+
 impl Call {
+    pub(super) fn fault(&self) -> Option<&TreeFault> {
+        self.tree.as_ref()?.fault.as_ref()
+    }
+
+    /// A unit is to put right what a unit did, unless it chose another branch.
+    pub(super) fn needs_tree_repair(&self) -> bool {
+        matches!(self.fault(), Some(TreeFault::HalfDone(_) | TreeFault::Moved { on: None, .. }))
+            && self.tree.as_ref().is_some_and(|tree| tree.is_units_fault)
+    }
+
+    /// Whether a worker that takes no note of work trees has had a unit since this one's last began.
+    pub fn has_unseen_company(&self, memory: &Memory) -> bool {
+        let start =
+            memory.units_of(&self.worker).next_back().map_or(u64::MAX, |unit| unit.started.call);
+        let others = memory.workers.keys().filter(|worker| **worker != self.worker);
+        let ended =
+            others.filter_map(|worker| memory.units_of(worker).rfind(|unit| unit.end.is_some()));
+        let ended = ended.filter(|unit| unit.end.as_ref().is_some_and(|end| end.at.call > start));
+        ended.chain(self.others(memory)).any(|unit| !unit.is_watched)
+    }
+
     /// The units that other workers hold: for their lease, or for as long as their runner lives.
     pub fn others<'m>(&self, memory: &'m Memory) -> impl Iterator<Item = &'m RecordedUnit> {
         let workers = memory.workers.keys().filter(|worker| **worker != self.worker);

@@ -1,8 +1,7 @@
 //! The second step of a call: what there is to do.
 
-use super::answer::Context;
 use super::{Answer, Call, Observation, Situation, Tries, Unit, limits};
-use crate::memory::{FileState, Memory, Miss, Outcome, Repair, Retry, Work};
+use crate::memory::{CloseReason, FileState, Memory, Outcome, Repair, Retry, RowId, Work};
 use crate::queue::{BlockerKind, Kind, Queue, State};
 
 /// The answer for a driver that has itself counted `same_row` refills, with nothing remembered.
@@ -25,30 +24,53 @@ fn from_queue(queue: &Queue) -> Unit {
 
 /// The answer with what is remembered. Stuck and claimed rows are blocked in `queue`.
 pub fn choose(memory: &Memory, queue: &mut Queue, seen: &Observation, call: &Call) -> Answer {
+    let mut unit = most_urgent(memory, queue, seen, call);
+    let situation = Situation { memory, queue, seen, call };
+    situation.hold_back(unit.work).unwrap_or_else(|| {
+        situation.inform(&mut unit);
+        Answer::Unit(unit)
+    })
+}
+
+/// What the loop turns to next, once any stop or wait is over.
+pub struct NextWork {
+    pub work: Work,
+    /// Its row, and those that it is nested in.
+    pub rows: Vec<RowId>,
+    /// The rows that were ticked in the last day.
+    pub ticked: Vec<RowId>,
+}
+
+/// A runner asks this to know whether the loop moves on from a row, and so has to clear up after it.
+pub fn next_work(memory: &Memory, queue: &mut Queue, seen: &Observation, call: &Call) -> NextWork {
+    let unit = most_urgent(memory, queue, seen, call);
+    let ticked = memory.closed.iter().filter(|row| row.how == CloseReason::Ticked);
+    let rows = Situation { memory, queue, seen, call }.lineage(&unit);
+    NextWork { work: unit.work, rows, ticked: ticked.map(|row| row.id).collect() }
+}
+
+fn most_urgent(memory: &Memory, queue: &mut Queue, seen: &Observation, call: &Call) -> Unit {
     let (tries, ids) = (Tries::new(memory, queue.day()), &seen.ids);
-    // A repair, an outage or an interruption says nothing of whether the agent can do a row.
     let last_result = memory.units_of(&call.worker).rfind(|unit| {
-        !matches!(unit.handout.work, Work::Repair(_))
-            && unit.miss() != Some(Miss::Outage)
-            && unit.outcome() != Some(Outcome::Interrupted)
+        matches!(unit.handout.work, Work::Row | Work::Refill) && unit.had_its_chance()
     });
-    tries.block_stuck_rows(
-        queue,
-        ids,
-        last_result.and_then(|it| it.outcome()) == Some(Outcome::Done),
-    );
+    let after_done = last_result.and_then(|it| it.outcome()) == Some(Outcome::Done);
+    tries.block_stuck_rows(queue, ids, after_done);
     for index in call.others(memory).filter_map(|unit| seen.index_of(unit.row()?)) {
         queue.block(index, BlockerKind::Out);
     }
 
-    let first = from_queue(queue);
-    let repair = |repair| Unit::new(Work::Repair(repair), None, queue);
+    let (first, situation) = (from_queue(queue), Situation { memory, queue, seen, call });
+    let rowless = |work| (Unit::new(work, None, queue), None);
     let (mut unit, retry) = match (first.work, first.row) {
+        _ if call.fault().is_some() => rowless(Work::Repair(Repair::Tree)),
         (Work::Repair(_), _) => (first, None),
-        _ if memory.file == FileState::Wiped => (repair(Repair::Wipe), None),
+        _ if memory.file != FileState::Sound => rowless(Work::Repair(Repair::Wipe)),
+        _ if situation.work_is_uncommitted() => rowless(Work::Repair(Repair::Uncommitted)),
         _ if call.check.as_ref().is_some_and(|it| memory.is_broken(it)) => {
-            (repair(Repair::Check), None)
+            rowless(Work::Repair(Repair::Check))
         }
+        (work, _) if situation.review_is_due(work == Work::Refill) => rowless(Work::Review),
         (Work::Row, Some(index)) => {
             (first, tries.stuck_after(ids[index], queue.identity(index)).map(|_| Retry::AfterDone))
         }
@@ -62,14 +84,7 @@ pub fn choose(memory: &Memory, queue: &mut Queue, seen: &Observation, call: &Cal
     if so_far > 0 && so_far + 1 >= call.limits.max_tries {
         unit.kind = Kind::Upstream;
     }
-    let last = memory.units_of(&call.worker).next_back().and_then(|unit| unit.end.as_ref());
-    unit.context = Context {
-        tries: so_far,
-        max_tries: call.limits.max_tries,
-        retry,
-        after: last.filter(|end| end.ending.outcome.came_to_nothing()).map(|end| end.ending.exit),
-        lost: seen.lost.clone(),
-        check: call.check.clone(),
-    };
-    Situation { memory, queue, seen, call }.hold_back(unit.work).unwrap_or(Answer::Unit(unit))
+    let context = &mut unit.context;
+    (context.tries, context.max_tries, context.retry) = (so_far, call.limits.max_tries, retry);
+    unit
 }

@@ -39,17 +39,27 @@ impl Default for Limits {
 impl Situation<'_> {
     /// The stop, wait or probe that takes the place of `work`: the first that applies.
     pub(super) fn hold_back(&self, work: Work) -> Option<Answer> {
-        let first = self.no_queue().or_else(|| self.probe()).or_else(|| self.max_units());
+        let first = self
+            .needs_person()
+            .map(Answer::Stop)
+            .or_else(|| self.probe())
+            .or_else(|| self.max_units());
         first.or_else(|| self.max_idle(work)).or_else(|| match work {
-            Work::Row => None,
+            Work::Row | Work::Review => None,
             _ => self.other_worker(work).or_else(|| self.no_refill(work).map(Answer::Stop)),
         })
     }
 
-    fn no_queue(&self) -> Option<Answer> {
-        let finished = self.memory.file == FileState::Finished;
-        let is_gone = finished || self.memory.file == FileState::Gone;
-        is_gone.then_some(Answer::Stop(Stop::NoQueue { finished }))
+    /// The stops that no pause and no unit ends.
+    fn needs_person(&self) -> Option<Stop> {
+        let Self { memory, call, .. } = self;
+        let lost_wait = memory.rows.lost_waits.iter().find_map(|&id| memory.rows.text(id));
+        match (call.fault().filter(|_| !call.needs_tree_repair()), memory.file) {
+            (Some(fault), _) => Some(Stop::Tree { fault: fault.clone().into() }),
+            (_, FileState::Finished) => Some(Stop::NoQueue { finished: true }),
+            (_, FileState::Gone) => Some(Stop::NoQueue { finished: false }),
+            _ => lost_wait.map(|text| Stop::LostWait { row: text.to_owned() }),
+        }
     }
 
     /// After a failed unit: a probe of the same model, or the wait for it.
@@ -77,17 +87,20 @@ impl Situation<'_> {
     fn max_idle(&self, work: Work) -> Option<Answer> {
         let Limits { max_idle, same_row_limit, .. } = self.call.limits;
         let (count, until) = self.pause(Some(&self.call.worker), max_idle)?;
-        let of_refills = self.pause(None, same_row_limit).filter(|_| work != Work::Row);
+        let of_refills =
+            self.pause(None, same_row_limit).filter(|_| !matches!(work, Work::Row | Work::Review));
         let until = of_refills.map(|(_, until)| until).max(Some(until));
         Some(Answer::Stop(Stop::MaxIdle { count, until }))
     }
 
-    /// A refill or a repair waits for the other workers. A check may fail in one worker's tree
-    /// alone, so its repair waits only for other repairs.
+    /// A refill or a repair waits for the other workers. A repair of what may be one worker's
+    /// tree alone waits only for other repairs.
     fn other_worker(&self, work: Work) -> Option<Answer> {
         let busy = self.call.others(self.memory).filter(|other| {
             let is_repair = matches!(other.handout.work, Work::Repair(_));
-            !other.row_closed && (is_repair || work != Work::Repair(Repair::Check))
+            !other.row_closed
+                && (is_repair
+                    || matches!(work, Work::Refill | Work::Repair(Repair::Conflict | Repair::Wipe)))
         });
         let other = busy.max_by_key(|other| other.handout.until)?;
         // A live runner outlasts its lease.

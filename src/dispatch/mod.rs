@@ -5,16 +5,19 @@ mod alert;
 mod answer;
 mod call;
 mod choose;
+mod context;
 mod limits;
 mod observe;
 mod outcome;
 pub mod progress;
+mod review;
 mod tries;
 
 pub use alert::{Alert, LONG_OUTAGE};
-pub use answer::{Answer, Context, Unit};
-pub use call::Call;
-pub use choose::{answer, choose};
+pub use answer::{Answer, Unit};
+pub use call::{Call, TreeFacts};
+pub use choose::{NextWork, answer, choose, next_work};
+pub use context::Context;
 pub use limits::Limits;
 pub use observe::Observation;
 pub use tries::Tries;
@@ -58,7 +61,7 @@ pub fn end_unit(memory: &mut Memory, queue: &mut Queue, call: &Call) -> Step {
     };
     step.record.ended = outcome.map(|outcome| {
         let last_line = call.last_line.clone().filter(|_| outcome.came_to_nothing());
-        Ending { outcome, exit: call.exit, last_line }
+        Ending { outcome, exit: call.exit, last_line, commits: call.commits.clone() }
     });
     memory.apply_ending(&step.record);
     step
@@ -68,6 +71,11 @@ pub fn end_unit(memory: &mut Memory, queue: &mut Queue, call: &Call) -> Step {
 pub fn look_ahead(memory: &mut Memory, queue: &mut Queue, mut call: Call) -> Step {
     call.worker = memory.last_call().map(|(worker, _)| worker.clone()).unwrap_or_default();
     call.limits.max_tries = memory.max_tries;
+    if let Some(RecordedAnswer::Stop(Stop::Tree { fault })) =
+        memory.last_call().and_then(|it| it.1.answer.clone())
+    {
+        call.tree = Some(TreeFacts { fault: Some(*fault), ..TreeFacts::default() });
+    }
     let step = look(memory, queue, &call, None);
     Tries::new(memory, queue.day()).block_stuck_rows(queue, &step.seen.ids, false);
     step
@@ -128,13 +136,17 @@ pub fn blank_record(call: &Call, day: Day, answer: Option<RecordedAnswer>) -> Re
         day,
         worker: call.worker.clone(),
         queue: call.queue_path.clone(),
-        head: call.head.clone(),
+        head: call.head.commit.clone(),
+        branch: call.head.branch.clone(),
         runner: call.is_runner,
+        watched: call.tree.is_some(),
         max_tries: call.limits.max_tries,
+        review: call.review,
         check: call.check.clone().map(|check| Check { output: String::new(), ..check }),
         file: FileState::Sound,
         changes: None,
         ended: None,
+        events: call.events.clone(),
         answer,
     }
 }

@@ -33,22 +33,23 @@ pub struct Observer<'a> {
     rows: Vec<RowId>,
     /// The caller's unit, if it has ended, and how.
     ended: Option<(&'a Handout, Exit)>,
-    is_missing: bool,
+    call: &'a Call,
 }
 
 impl<'a> Observer<'a> {
-    pub fn new(memory: &'a Memory, call: &Call, exit: Option<Exit>) -> Self {
+    pub fn new(memory: &'a Memory, call: &'a Call, exit: Option<Exit>) -> Self {
         let own = memory.unit_out(&call.worker);
         let out: Vec<_> = own.into_iter().chain(call.others(memory)).collect();
         let rows = out.iter().filter_map(|unit| unit.row()).collect();
         let ended = own.map(|unit| &unit.handout).zip(exit);
-        Self { memory, out, rows, ended, is_missing: call.queue_is_missing }
+        Self { memory, out, rows, ended, call }
     }
 
     /// Fills in the `file` and the `changes` of `record`.
     pub fn observe(&self, queue: &mut Queue, record: &mut Record) -> Observation {
         let (known, was_wiped) = (&self.memory.rows, self.memory.file == FileState::Wiped);
-        if queue.conflict().is_some() {
+        // Another commit's queue is no later version of this one.
+        if queue.conflict().is_some() || self.call.fault().is_some_and(TreeFault::is_elsewhere) {
             record.file = if was_wiped { FileState::Wiped } else { FileState::Sound };
             return Observation::default();
         }
@@ -56,7 +57,8 @@ impl<'a> Observer<'a> {
         changes.during_unit = !self.out.is_empty();
         let others = lost.iter().filter(|id| !self.rows.contains(id)).count();
         let is_wiped = (changes.during_unit || was_wiped)
-            && (self.is_missing || (others >= FEWEST_LOST && 2 * lost.len() > known.open.len()));
+            && (self.call.queue_is_missing
+                || (others >= FEWEST_LOST && 2 * lost.len() > known.open.len()));
         let file = self.file_state(is_wiped);
         let lost = lost.iter().filter(|_| is_wiped && file != FileState::Finished);
         let lost = lost.filter_map(|&id| Some(known.text(id)?.to_owned())).collect();
@@ -74,6 +76,7 @@ impl<'a> Observer<'a> {
             changes.closed.retain(|row| self.rows.contains(&row.id) && is_done(row));
             (changes.opened, changes.noted) = Default::default();
             changes.in_progress.clone_from(&known.in_progress);
+            changes.lost_waits.clone_from(&known.lost_waits);
         }
         (record.file, record.changes) = (file, Some(changes));
         seen
@@ -85,12 +88,12 @@ impl<'a> Observer<'a> {
         let had_last_rows = self.out.iter().any(|it| it.handout.is_last && it.last_id == last_id);
         let ended = self.ended.map(|(unit, exit)| (unit.work, exit));
         match self.memory.file {
-            FileState::Finished | FileState::Gone if self.is_missing => self.memory.file,
-            _ if self.is_missing && had_last_rows => FileState::Finished,
+            FileState::Finished | FileState::Gone if self.call.queue_is_missing => self.memory.file,
+            _ if self.call.queue_is_missing && had_last_rows => FileState::Finished,
             _ if is_wiped && ended != Some((Work::Repair(Repair::Wipe), Exit::SUCCESS)) => {
                 FileState::Wiped
             }
-            _ if self.is_missing => FileState::Gone,
+            _ if self.call.queue_is_missing => FileState::Gone,
             _ => FileState::Sound,
         }
     }
@@ -117,7 +120,10 @@ impl<'a> Observer<'a> {
 
     fn note_states(&self, changes: &mut Changes, queue: &Queue, ids: &[RowId]) {
         let (known, mut set_aside) = (&self.memory.rows, BTreeSet::new());
-        for (row, &id) in queue.rows().iter().zip(ids) {
+        for (index, (row, &id)) in queue.rows().iter().zip(ids).enumerate() {
+            let lost_its_wait = known.lost_waits.contains(&id)
+                || self.call.lost_waits.iter().any(|text| text == queue.identity(index));
+            changes.lost_waits.extend((lost_its_wait && !row.waits()).then_some(id));
             set_aside.extend(row.waits_for_person().then_some(id));
             let loses_tries =
                 known.tries.contains_key(&id) && (row.waits() || row.state() == State::Held);

@@ -35,9 +35,17 @@ pub fn by_result(situation: Situation, unit: &RecordedUnit) -> Option<Outcome> {
                     && queue.conflict().is_none()
                     && seen.lost.is_empty()
             }
+            Repair::Tree => call.fault().is_none(),
+            Repair::Uncommitted => {
+                call.commits.files > 0
+                    || call.tree.iter().flat_map(|it| &it.leftovers).all(|it| it.0.is_some())
+            }
             Repair::Check => call.check.as_ref().is_some_and(|check| check.passed),
         }
         .then_some(Outcome::Repaired),
+        (Work::Review, _) => {
+            (call.exit == Exit::SUCCESS || opened.next().is_some()).then_some(Outcome::Reviewed)
+        }
         (Work::Row, None) | (Work::Probe, _) => None,
         // The prompt lets the last row mark itself as the generator, and go on as one.
         (Work::Row, Some(index)) if queue.generator() != own => {

@@ -42,7 +42,9 @@ pub fn streak<'m>(
     let (mut count, mut excused) = (0, 0);
     for (unit, end) in memory.ended().filter(|(_, end)| end.at.call > since && end.at.day == today)
     {
-        if worker.map_or(unit.handout.work == Work::Row, |worker| unit.worker != *worker) {
+        if worker.map_or(unit.handout.work == Work::Row, |worker| unit.worker != *worker)
+            || unit.handout.work == Work::Review
+        {
             continue;
         }
         last = Some(unit);

@@ -6,9 +6,9 @@ use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::commits::{CallTime, Commits};
-use super::git::Repository;
 use crate::calendar::Timestamp;
 use crate::dispatch::{Call, look_ahead};
+use crate::git::Repository;
 use crate::memory::{Changes, CloseReason, Handout, Origin, RecordedAnswer, RowId, Work};
 use crate::queue::{Queue, State};
 use crate::state::folder::Folder;
@@ -72,7 +72,13 @@ pub fn audit(queue: &mut Queue, folder: &Folder, now: Timestamp) -> Result<Audit
     );
     folder.check_queue(&memory)?;
     let step = look_ahead(&mut memory, queue, Call { now, ..Call::default() });
-    counter.enter(step.record.changes.as_ref(), &CallTime { time: now, head: folder.head() });
+    let repository = folder
+        .queue
+        .as_deref()
+        .context("standard input has no repository")
+        .and_then(Repository::around);
+    let head = repository.as_ref().ok().and_then(|it| it.head()?.commit);
+    counter.enter(step.record.changes.as_ref(), &CallTime { time: now, head });
 
     let RowCounter { mut audit, open, worked, .. } = counter;
     open.values().for_each(|&(origin, _)| audit.of(origin).open += 1);
@@ -82,12 +88,7 @@ pub fn audit(queue: &mut Queue, folder: &Folder, now: Timestamp) -> Result<Audit
         }
     }
 
-    match folder
-        .queue
-        .as_deref()
-        .context("standard input has no repository")
-        .and_then(Repository::around)
-    {
+    match repository {
         Err(cause) => audit.without_git = Some(cause.to_string()),
         Ok(repository) => {
             let files: Vec<_> = journal::FILES

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use foldhash::HashMap;
 
-use super::git::Repository;
 use super::history::History;
 use crate::calendar::Timestamp;
+use crate::git::Repository;
 
 /// When a call was made.
 #[derive(Clone)]

@@ -1,15 +1,12 @@
 //! The committed versions of one file, oldest first, one in memory at a time.
 
 use std::collections::BTreeSet;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 
 use super::commit_times::corrected;
-use super::git::{Change, Commit, Repository};
 use crate::calendar::Timestamp;
-use crate::source;
+use crate::git::{Change, Commit, Repository};
 
 const FIRST_PARENTS: [&str; 4] = ["--first-parent", "--diff-merges=first-parent", "-M", "-l0"];
 /// So many renames are followed forwards, from an old name.
@@ -81,60 +78,30 @@ impl History {
         if direct == self.versions.len() {
             return Ok(0);
         }
-        let mut arguments = vec!["rev-list", "--count", "--no-merges", "HEAD", "--"];
-        arguments.extend(self.names.iter().map(String::as_str));
-        let all: usize = repository.run(&arguments)?.trim().parse()?;
+        let all =
+            repository.count_commits(&Vec::from_iter(self.names.iter().map(String::as_str)))?;
         Ok(all.saturating_sub(direct + usize::from(self.is_deleted)))
     }
 
-    /// Calls `visit` with each version's index and bytes, through one `git cat-file`.
+    /// Calls `visit` with each version's index and bytes.
     pub fn each_version(
         &self,
         repository: &Repository,
         mut visit: impl FnMut(usize, Option<&[u8]>),
     ) -> Result<()> {
-        let mut git = repository.git();
-        git.args(["cat-file", "--batch", "--buffer"]);
-        let mut child =
-            git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let (mut questions, answers) =
-            child.stdin.take().zip(child.stdout.take()).context("git has no pipes")?;
-        let read = std::thread::scope(|scope| {
-            // Asked from a thread, since git stops reading while its own output waits.
-            let mut blobs = self.versions.iter().filter_map(|version| version.blob.as_ref());
-            scope.spawn(move || {
-                blobs.try_for_each(|blob| questions.write_all(format!("{blob}\n").as_bytes()))
-            });
-            let mut answers = BufReader::with_capacity(1 << 16, answers);
+        let blobs = self.versions.iter().filter_map(|version| version.blob.as_ref());
+        repository.read_blobs(blobs, |read_next| {
             let mut bytes = Vec::new();
             self.versions.iter().enumerate().try_for_each(|(index, version)| {
                 if version.blob.is_some() {
-                    read_blob(&mut answers, &mut bytes)
+                    read_next(&mut bytes)
                         .with_context(|| format!("git cannot read commit {}", version.commit))?;
                 }
                 visit(index, version.blob.as_ref().map(|_| &bytes[..]));
                 Ok(())
             })
-        });
-        child.wait()?;
-        read
+        })
     }
-}
-
-/// Reads `ID TYPE SIZE`, then that many bytes and a newline.
-fn read_blob(answers: &mut impl BufRead, bytes: &mut Vec<u8>) -> Result<()> {
-    let mut header = String::new();
-    answers.read_line(&mut header)?;
-    let size = header
-        .split_whitespace()
-        .nth(2)
-        .and_then(|size| size.parse().ok())
-        .context("the object is missing")?;
-    let mut blob = answers.take(size);
-    bytes.clear();
-    source::read_within_limit(&mut blob, bytes)?;
-    std::io::copy(&mut blob, &mut std::io::sink())?;
-    Ok(answers.read_exact(&mut [0])?)
 }
 
 /// The commits that changed the file `name`, oldest first, each with that one change.

@@ -3,8 +3,5 @@
 pub mod audit;
 mod commit_times;
 mod commits;
-mod git;
 mod history;
 pub mod replay;
-
-pub use git::is_tracked;

@@ -6,14 +6,14 @@ use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 
-use super::git::Repository;
 use super::history::History;
 use crate::calendar::{Day, Timestamp};
 use crate::forecast::{Code, Finding, Fix, Outlook, Problem, forecast_unchanged};
+use crate::git::Repository;
+use crate::git::work_tree::real_path;
 use crate::memory::{CloseReason, Comparison, KnownRows, compare};
 use crate::queue::{Queue, State};
 use crate::source::Text;
-use crate::work_tree::real_path;
 
 /// Of a version that stood for longer, only the last mornings are replayed.
 pub const MOST_MORNINGS: i32 = 366;

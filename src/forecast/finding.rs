@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::calendar::{Day, Timestamp};
 use crate::exit::Exit;
-use crate::memory::Worker;
+use crate::memory::{Stop, TreeFault, Worker};
 use crate::queue::{Blocker, Conflict, Counts, InsertionPoint, Language};
 
 /// The kinds of finding.
@@ -128,6 +128,8 @@ pub enum Trouble {
     CheckFails,
     /// It stands stopped by `--max-idle`.
     Idle,
+    /// It stands in a stop that only a person ends.
+    Stopped(Stop),
 }
 
 /// What is known of how the agent's last unit came to nothing.
@@ -175,6 +177,10 @@ pub enum Fix {
     Agent,
     /// Make the check pass.
     Check,
+    /// Undo this fault of the work tree, or any that git shows.
+    Tree(Option<Box<TreeFault>>),
+    /// Make the row wait again.
+    RestoreWait,
 }
 
 impl Finding {

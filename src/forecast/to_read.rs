@@ -39,6 +39,9 @@ pub enum Notice {
     CheckNeverPassed(String),
     /// A runner got SIGTERM at this time, and has not been started since.
     Terminated(Worker, Timestamp),
+    Tree(TreeEvent),
+    /// So many commits vanished during a unit that started from this one.
+    Vanished(u32, String),
 }
 
 impl ToRead {
@@ -68,7 +71,12 @@ impl ToRead {
         }
         to_read.deleted.extend(seen.lost.iter().cloned());
         for unit in health.units().filter(|unit| unit.outcome() == Some(Outcome::Done)) {
-            let has_no_commit = unit.end.as_ref().is_some_and(|end| end.committed == Some(false));
+            let mut later = memory.units_of(&unit.worker).skip_while(|it| it.number <= unit.number);
+            let mut repairs =
+                later.by_ref().take_while(|it| matches!(it.handout.work, Work::Repair(_)));
+            let has_no_commit = unit.end.as_ref().is_some_and(|end| end.committed == Some(false))
+                && !repairs
+                    .any(|it| it.end.as_ref().is_some_and(|end| end.committed == Some(true)));
             to_read.uncommitted.extend(has_no_commit.then(|| unit.handout.text.clone()));
         }
         to_read
@@ -82,6 +90,22 @@ fn notices(health: &Health) -> Vec<Notice> {
     let outcomes: Vec<_> = health.units().filter_map(RecordedUnit::outcome).collect();
     if outcomes.len() >= SEVERAL_UNITS && !outcomes.contains(&Outcome::Done) {
         notices.push(Notice::NoneDone(outcomes.len()));
+    }
+    let is_ticked =
+        |id: &RowId| memory.closed.iter().any(|it| it.id == *id && it.how == CloseReason::Ticked);
+    for (_, _, event) in memory.events.iter().filter(|(time, ..)| time.is_in_day_before(*now)) {
+        let is_needless = matches!(event, TreeEvent::PutAway { row, .. } if is_ticked(row));
+        let notice = Notice::Tree(event.clone());
+        notices.extend((!is_needless && !notices.contains(&notice)).then_some(notice));
+    }
+    for unit in health.units() {
+        let vanished =
+            unit.end.as_ref().map(|end| end.ending.commits.vanished).filter(|&count| count > 0);
+        notices.extend(
+            vanished
+                .zip(unit.head.commit.clone())
+                .map(|(count, head)| Notice::Vanished(count, head)),
+        );
     }
     for (worker, call) in memory.workers.iter().filter(|it| it.1.at.time.is_in_day_before(*now)) {
         let mut stops = memory.stops.iter().filter(|it| it.until.is_in_day_before(*now));

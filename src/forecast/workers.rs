@@ -89,11 +89,27 @@ impl WorkerStatus<'_> {
         let is_idle = stops
             .iter()
             .any(|it| matches!(it, (Stop::MaxIdle { .. }, day) if *day == self.call.at.day));
+        let needs_person = match &self.call.answer {
+            Some(RecordedAnswer::Stop(stop)) => Some(stop),
+            Some(RecordedAnswer::Exit { .. }) => stops.last().map(|it| it.0),
+            _ => None,
+        };
+        let needs_person = needs_person.and_then(|stop| match stop {
+            Stop::Tree { fault } => Some((stop, Fix::Tree(Some(fault.clone())))),
+            Stop::SameRowLimit { repair: Some(Repair::Tree), .. } => Some((stop, Fix::Tree(None))),
+            Stop::LostWait { .. } if !self.memory.rows.lost_waits.is_empty() => {
+                Some((stop, Fix::RestoreWait))
+            }
+            _ => None,
+        });
         let (trouble, fix) = match (still, down) {
             _ if !self.is_current() => return None,
             (Some(beat), _) => (Trouble::StandsStill(beat.time, beat.error.clone()), Fix::Runner),
             _ if !is_alive && self.call.has_runner => (Trouble::RunnerDied(time), Fix::Restart),
             _ if !is_alive && self.is_overdue() => (Trouble::Overdue(time), Fix::Restart),
+            _ if needs_person.is_some() => {
+                needs_person.map(|(stop, fix)| (Trouble::Stopped(stop.clone()), fix))?
+            }
             (_, Some(since)) => (Trouble::AgentDown(since), Fix::Agent),
             _ if self.check_still_fails(!stops.is_empty()) => (Trouble::CheckFails, Fix::Check),
             _ if is_idle => (Trouble::Idle, Fix::Agent),

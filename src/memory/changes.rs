@@ -41,6 +41,9 @@ pub struct Changes {
     /// Every row whose `[-]` means "under way", because an agent left it there.
     #[serde(skip_serializing_if = "is_default")]
     pub in_progress: Vec<RowId>,
+    /// Every row that can be taken only because a unit undid the queue's uncommitted edits.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lost_waits: Vec<RowId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

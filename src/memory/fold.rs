@@ -18,6 +18,7 @@ impl Memory {
         if record.answer == Some(RecordedAnswer::Resume) {
             self.calls += 1;
             self.resumed = self.calls;
+            self.rows.lost_waits.clear();
             return self.rows.tries.clear();
         }
         self.apply_changes(record);
@@ -58,16 +59,19 @@ impl Memory {
 
     pub fn apply_ending(&mut self, record: &Record) {
         let (at, was_probe) = (self.moment(record), self.has_probe_out(&record.worker));
-        let Some(unit) = self.units.iter_mut().rfind(|unit| unit.worker == record.worker) else {
+        self.note_events(record, at);
+        let Some(index) = self.units.iter().rposition(|unit| unit.worker == record.worker) else {
             return;
         };
+        let unit = &mut self.units[index];
         let was_known = unit.miss().is_some();
         match (&mut unit.end, record.ended.clone()) {
             (None, ending) => {
                 let ending =
                     ending.unwrap_or_else(|| version_1_ending(unit, record.changes.as_ref()));
-                let committed = record.head.as_ref().map(|_| unit.head != record.head);
+                let committed = record.head.as_ref().map(|_| unit.head.commit != record.head);
                 unit.end = Some(UnitEnd { at, ending, committed, probes: Default::default() });
+                self.note_work(index, record.review);
             }
             (Some(UnitEnd { probes, .. }), Some(probe)) if was_probe => match probe.outcome {
                 Outcome::Interrupted => return,
@@ -79,6 +83,7 @@ impl Memory {
             },
             _ => return,
         }
+        let unit = &self.units[index];
         let Some(id) = unit.row().filter(|&id| self.rows.text(id).is_some()) else { return };
         if let Some(miss) = unit.miss().filter(|_| !was_known) {
             let this = Try { call: unit.started.call, miss, retry: unit.handout.retry };
@@ -103,10 +108,12 @@ impl Memory {
                 handout: Handout { text: shown.to_owned(), ..handout.clone() },
                 text_hash: xxh3_64(text.as_bytes()),
                 last_id: self.rows.last_id,
-                head: record.head.clone(),
+                head: Head { commit: record.head.clone(), branch: record.branch.clone() },
+                is_watched: record.watched,
                 row_closed: false,
                 end: None,
             });
+            self.branches.extend(record.branch.clone().map(|name| (name, at.time)));
         }
         self.note_standstill(record);
         let previous = self.last_call().map_or(at.time, |(_, call)| call.at.time);
@@ -162,6 +169,10 @@ impl Memory {
         self.closed.retain(|row| is_within(KEPT, row.at.time));
         self.added.retain(|_, (time, _)| is_within(KEPT, *time));
         self.marked.retain(|_, time| is_within(KEPT, *time));
+        self.events.retain(|(time, ..)| is_within(KEPT, *time));
+        self.branches.retain(|_, time| is_within(SAVED_FOR, *time));
+        self.released.retain(|_, time| is_within(SAVED_FOR, *time));
+        self.forget_closed_rows(previous.max(now));
         self.stops.retain(|stop| is_within(KEPT, stop.until));
     }
 }

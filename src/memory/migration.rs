@@ -55,5 +55,5 @@ pub fn version_1_ending(unit: &RecordedUnit, changes: Option<&Changes>) -> Endin
         (_, Some(changes)) if was_reset(changes) => Outcome::SetAside { waits_for: None },
         _ => Outcome::NoResult,
     };
-    Ending { outcome, exit: Exit::SUCCESS, last_line: None }
+    Ending { outcome, exit: Exit::SUCCESS, last_line: None, commits: Default::default() }
 }

@@ -3,12 +3,14 @@
 
 mod changes;
 mod diff;
+mod earlier;
 mod equal_rows;
 mod fold;
 mod likeness;
 mod migration;
 mod record;
 mod rows;
+mod tree;
 mod unit;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,8 +20,10 @@ use serde::{Deserialize, Serialize};
 
 pub use changes::{Changes, CloseReason, Closed, Noted, Opened, Origin, RowId};
 pub use diff::{Comparison, compare};
+pub use earlier::{EarlierTries, FinishedRow, SAVED_FOR};
 pub use record::{Check, FileState, Record, RecordedAnswer, Stop, VERSION, Wait, Worker};
 pub use rows::{KnownRows, Outline, OutlineRow, Try};
+pub use tree::{Commits, Files, HalfDone, Head, Saved, TreeEvent, TreeFault};
 pub use unit::{Ending, Handout, Miss, Outcome, RecordedUnit, Repair, Retry, UnitEnd, Work};
 
 use crate::calendar::{Day, Timestamp};
@@ -40,6 +44,16 @@ pub struct Memory {
     pub added: BTreeMap<RowId, (Timestamp, Option<String>)>,
     /// When rows became blocked or held during one.
     pub marked: BTreeMap<RowId, Timestamp>,
+    /// Each with the number of the unit that it followed.
+    pub events: Vec<(Timestamp, u64, TreeEvent)>,
+    pub earlier: BTreeMap<RowId, EarlierTries>,
+    /// The refs of leftovers, and since when no row has needed them.
+    released: BTreeMap<String, Timestamp>,
+    pub unreviewed: Vec<FinishedRow>,
+    /// The branches that units have started on, and when the last did.
+    pub branches: BTreeMap<String, Timestamp>,
+    /// Some unit has made a commit.
+    pub has_committed: bool,
     pub stops: Vec<Standstill>,
     pub workers: BTreeMap<Worker, LastCall>,
     /// The number of the last call that was a `--resume`.

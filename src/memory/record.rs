@@ -6,7 +6,7 @@ use std::fmt;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Ending, Handout, Repair};
+use super::{Changes, Ending, Handout, Repair, TreeEvent, TreeFault};
 use crate::calendar::{Day, Timestamp};
 
 pub const VERSION: u64 = 3;
@@ -21,13 +21,21 @@ pub struct Record {
     /// The queue's path from the state folder, where the last record had another.
     #[serde(default, skip_serializing_if = "is_default")]
     pub queue: Option<String>,
-    /// The commit that the queue's repository was on.
+    /// The commit and the branch that the work tree was on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub head: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub branch: Option<String>,
     /// The call came from `--run`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub runner: bool,
+    /// That runner looks at its work tree.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub watched: bool,
     pub max_tries: u32,
+    /// Its `--review`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub review: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub check: Option<Check>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -37,6 +45,8 @@ pub struct Record {
     /// How the unit that this worker had out ended.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ended: Option<Ending>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub events: Vec<TreeEvent>,
     /// `None` where a runner ended its unit, and had work of its own to do before the next.
     pub answer: Option<RecordedAnswer>,
 }
@@ -108,6 +118,10 @@ pub enum Stop {
     Rest { line: u32 },
     /// The queue's file is gone, with its plan `finished` or not.
     NoQueue { finished: bool },
+    /// The work tree has this `fault`, and no unit is to repair it.
+    Tree { fault: Box<TreeFault> },
+    /// The `row` with this text lost a wait or a date when a unit undid the queue's uncommitted edits.
+    LostWait { row: String },
 }
 
 /// Why the loop has to wait, and `until` when at the latest.

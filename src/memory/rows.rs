@@ -16,6 +16,8 @@ pub struct KnownRows {
     pub set_aside: BTreeSet<RowId>,
     /// Those whose held box an agent left there.
     pub in_progress: Vec<RowId>,
+    /// Those that were meant to wait, until a unit undid the queue's uncommitted edits.
+    pub lost_waits: Vec<RowId>,
     pub tries: BTreeMap<RowId, Vec<Try>>,
     /// Where they stood. It changes with every tick, so it is stored by itself.
     #[serde(skip)]
@@ -60,6 +62,7 @@ impl KnownRows {
         closed.iter().chain(&changes.freed).for_each(|id| _ = self.set_aside.remove(id));
         closed.iter().chain(&changes.reset).for_each(|id| _ = self.tries.remove(id));
         self.in_progress.clone_from(&changes.in_progress);
+        self.lost_waits.clone_from(&changes.lost_waits);
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::record::is_default;
-use super::{Moment, RowId, Worker};
+use super::{Commits, Head, Moment, RowId, Worker};
 use crate::calendar::Timestamp;
 use crate::exit::Exit;
 use crate::queue::Kind;
@@ -18,6 +18,8 @@ pub enum Work {
     Refill,
     /// Fix something before any row goes out.
     Repair(Repair),
+    /// Check the work of finished rows, and open rows for what it lacks.
+    Review,
     /// Say one word, to show whether the agent works at all.
     Probe,
 }
@@ -32,6 +34,10 @@ pub enum Repair {
     Wipe,
     /// `--check` fails.
     Check,
+    /// A unit left git in the middle of something, or on no branch.
+    Tree,
+    /// A finished row's work is not committed.
+    Uncommitted,
 }
 
 /// Why a stuck row goes out again.
@@ -73,6 +79,8 @@ pub struct Ending {
     /// The last line that the agent printed, if the unit came to nothing and that is known.
     #[serde(default, skip_serializing_if = "is_default")]
     pub last_line: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub commits: Commits,
 }
 
 /// Every unit ends in exactly one of these. `dispatch/outcome.rs` says which.
@@ -91,6 +99,7 @@ pub enum Outcome {
         as_generator: bool,
     },
     Repaired,
+    Reviewed,
     /// A probe succeeded.
     Answered,
     Interrupted,
@@ -117,8 +126,10 @@ pub struct RecordedUnit {
     pub text_hash: u64,
     /// Rows with a higher id are new since it went out.
     pub last_id: RowId,
-    /// The commit that it started from.
-    pub head: Option<String>,
+    /// Where it started from.
+    pub head: Head,
+    /// A runner that looks at its work tree gave it out.
+    pub is_watched: bool,
     /// Its row has been ticked or deleted, which another worker's call may be first to see.
     pub row_closed: bool,
     pub end: Option<UnitEnd>,
@@ -171,6 +182,11 @@ impl RecordedUnit {
     /// The row that it is to do, which a generator is not.
     pub fn row(&self) -> Option<RowId> {
         self.handout.row.filter(|_| self.handout.work == Work::Row)
+    }
+
+    /// An outage or an interruption says nothing of what the agent can do.
+    pub fn had_its_chance(&self) -> bool {
+        self.miss() != Some(Miss::Outage) && self.outcome() != Some(Outcome::Interrupted)
     }
 
     /// `None` if it had a result or was interrupted, or until the probe after a failure has ended.

@@ -14,7 +14,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
@@ -70,9 +70,12 @@ impl Supervisor {
 /// Runs a job that may leave work going on in the background, as a mailer does.
 fn run_unsupervised(job: Job) -> io::Result<Finished> {
     let (limit, (mut child, output)) = (job.limit, start(job)?);
-    let exit = wait(&mut *child, limit, || true)?;
-    if exit == Exit::TimedOut {
+    // It runs beside the loop, whose clock a test may move at any moment.
+    let started = Instant::now();
+    let mut exit = wait(&mut *child, Duration::MAX, || started.elapsed() < limit)?;
+    if exit == Exit::Interrupted {
         system::end(&mut *child);
+        exit = Exit::TimedOut;
     }
     Ok(Finished { exit, output: output.finish() })
 }

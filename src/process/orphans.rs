@@ -40,7 +40,7 @@ impl Orphans {
     pub fn signal(&mut self, job: u32, signal: Signal) -> bool {
         let (alive, any_ended) = self.reap(job);
         let mut any = any_ended;
-        for pid in alive.into_iter().filter(|&pid| !is_notifier(pid)) {
+        for pid in alive.into_iter().filter(|&pid| !is_notifier(pid) && !is_git_housekeeping(pid)) {
             let is_in_group =
                 getpgid(Some(pid)).is_ok_and(|group| group.as_raw() == job.cast_signed());
             let was_asked = is_in_group || self.asked.contains(&pid);
@@ -55,6 +55,14 @@ impl Orphans {
 fn children() -> Vec<Pid> {
     let ids = fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
     ids.split_whitespace().filter_map(|id| id.parse().ok()).map(Pid::from_raw).collect()
+}
+
+/// A commit starts `git gc` in the background, which leaves a dead pack each time that it is ended.
+fn is_git_housekeeping(pid: Pid) -> bool {
+    let line = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    let mut words = line.split(|&byte| byte == 0);
+    words.next().is_some_and(|program| program == b"git" || program.ends_with(b"/git"))
+        && words.any(|word| word == b"gc" || word == b"maintenance")
 }
 
 /// What `--notify` left running may still be delivering its message.

@@ -33,7 +33,8 @@ impl Supervisor {
         self.watchdog.guard(Some(child));
     }
 
-    pub(super) fn tidy(&mut self, child: u32) {
+    /// Reaps the processes that have ended, but for `child`.
+    pub fn tidy(&mut self, child: u32) {
         self.orphans.reap(child);
     }
 

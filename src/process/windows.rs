@@ -18,7 +18,7 @@ impl Supervisor {
 
     pub(super) fn begin(&mut self, _: u32) {}
 
-    pub(super) fn tidy(&mut self, _: u32) {}
+    pub fn tidy(&mut self, _: u32) {}
 
     pub(super) fn end(&mut self, child: &mut dyn ChildWrapper) {
         end(child);

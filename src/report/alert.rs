@@ -1,12 +1,12 @@
 //! What the runner's `--notify` sends.
 
-use super::layout::{PLAIN, blank, to_plain_text, wrap};
-use super::{finding, why};
+use super::layout::{PLAIN, blank, to_plain_text};
+use super::{finding, tree, why};
 use crate::dispatch::Alert;
 use crate::escape::{shorten, visible};
 use crate::forecast::Fix;
 use crate::forecast::workers::last_words;
-use crate::memory::{Memory, Stop, Worker};
+use crate::memory::{Memory, Stop, TreeEvent, Worker};
 use crate::queue::Queue;
 
 /// One message for all of `alerts`, with the first in its first line.
@@ -30,6 +30,17 @@ pub fn message(
         Alert::AgentDown(since) => {
             format!("The agent of {worker} has been down since {since}. {}", Fix::Agent)
         }
+        Alert::Stopped(stop @ Stop::LostWait { .. }) => {
+            let undone = memory.events.iter().rev().find_map(|(.., event)| match event {
+                TreeEvent::Undone { saved } if saved.is_queue => Some(tree::restore_command(saved)),
+                _ => None,
+            });
+            let command = undone.map(|command| format!(" To bring the edits back:\n{command}"));
+            format!("Cause: {}.{}", why::stop(stop, Some(worker)), command.unwrap_or_default())
+        }
+        Alert::Stopped(stop @ Stop::Tree { .. }) => {
+            format!("Cause: {}", why::stop(stop, Some(worker)))
+        }
         Alert::Stopped(stop) => format!("Cause: {}.", why::stop(stop, Some(worker))),
         Alert::Question(index) => {
             format!("Line {}: {}", queue.rows()[*index].line, queue.with_reason(*index))
@@ -41,6 +52,9 @@ pub fn message(
 }
 
 pub fn with_subject(subject: &str, file: &str, paragraphs: impl Iterator<Item = String>) -> String {
-    let body = paragraphs.flat_map(|paragraph| [blank(), wrap(PLAIN, "", &paragraph)].concat());
+    let body = paragraphs.flat_map(|paragraph| {
+        [blank(), paragraph.lines().map(|line| (PLAIN, visible(line).into_owned())).collect()]
+            .concat()
+    });
     format!("FIX: {subject} ({})\n{}", visible(&shorten(file, 100)), to_plain_text(&body.collect()))
 }

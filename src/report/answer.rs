@@ -43,6 +43,8 @@ pub struct AnswerText {
     pub repair: bool,
     /// The unit is a probe.
     pub probe: bool,
+    /// The unit is a review.
+    pub review: bool,
     /// What stands below the row.
     pub details: String,
     /// What stands above it, outermost first.
@@ -70,6 +72,7 @@ impl AnswerText {
             why,
             repair: matches!(unit.work, Work::Repair(_)),
             probe: unit.work == Work::Probe,
+            review: unit.work == Work::Review,
             details: row.map(|row| queue.details(row)).unwrap_or_default(),
             context: row.map(|row| queue.context(row)).unwrap_or_default(),
             prompt: None,
@@ -83,8 +86,12 @@ impl AnswerText {
         let (Some(kind), Some(row)) = (self.kind, &self.row) else {
             return writeln!(out, "action : {action}\nkind   : -\nwhy    : {why}");
         };
-        let sorts =
-            [(self.refill, "  (refill)"), (self.repair, "  (repair)"), (self.probe, "  (probe)")];
+        let sorts = [
+            (self.refill, "  (refill)"),
+            (self.repair, "  (repair)"),
+            (self.probe, "  (probe)"),
+            (self.review, "  (review)"),
+        ];
         let sort = sorts.iter().find(|sort| sort.0).map_or("", |sort| sort.1);
         writeln!(out, "action : {action}{sort}\nkind   : {kind}\nwhy    : {why}")?;
         writeln!(out, "row    : {}", visible(row))?;
@@ -96,7 +103,7 @@ impl AnswerText {
     }
 
     /// The `UNIT_*` variables, with the prompt cut to about `most` bytes.
-    pub(crate) fn variables(&self, most: usize) -> [(&'static str, String); 8] {
+    pub(crate) fn variables(&self, most: usize) -> [(&'static str, String); 9] {
         let prompt = self.prompt.as_ref().map(|prompt| prompt.within(most, str::len));
         [
             ("UNIT_ACTION", self.action.to_owned()),
@@ -110,6 +117,7 @@ impl AnswerText {
             ("UNIT_WHY", self.why.clone()),
             ("UNIT_REFILL", u8::from(self.refill).to_string()),
             ("UNIT_PROBE", u8::from(self.probe).to_string()),
+            ("UNIT_REVIEW", u8::from(self.review).to_string()),
         ]
     }
 

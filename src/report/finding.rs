@@ -5,9 +5,10 @@ use std::fmt;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::{reason, why, words};
+use super::{reason, tree, why, words};
 use crate::calendar::Timestamp;
 use crate::forecast::{Finding, Fix, GeneratorProblem, LastWords, Problem, Trouble};
+use crate::memory::Stop;
 use crate::queue::{Counts, Language, State};
 
 /// The problem in a few words, for the first line of a brief.
@@ -32,6 +33,7 @@ pub fn headline(problem: &Problem) -> &'static str {
             Trouble::AgentDown(_) => "the agent is down",
             Trouble::CheckFails => "the check still fails",
             Trouble::Idle => "the agent gets nothing done",
+            Trouble::Stopped(_) => "the loop has stopped",
         },
         Problem::NothingFinished { .. } => "a day's units finished no row",
     }
@@ -101,6 +103,15 @@ pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
             Trouble::AgentDown(time) => {
                 format!("the agent of {worker} has been down since {}", when(time))
             }
+            Trouble::Stopped(stop) => match stop {
+                Stop::Tree { fault } => format!("{worker} has stopped: {}", tree::fault(fault)),
+                Stop::LostWait { row } => format!(
+                    "{worker} has stopped: the row \"{row}\" lost its wait or date when uncommitted edits were undone"
+                ),
+                _ => format!(
+                    "{worker} has stopped: the agent left git in the middle of something, and could not put that right"
+                ),
+            },
             Trouble::CheckFails => {
                 format!("repairs have left the check failing, so {worker} gets no row")
             }
@@ -192,6 +203,9 @@ impl fmt::Display for Fix {
                 "Get the agent working (login, usage limit, model, the right to edit and commit), then run \
                  refill-loop on the queue with --resume.",
             ),
+            Self::Tree(Some(fault)) => f.write_str(&tree::way_back(fault)),
+            Self::Tree(None) => f.write_str("Run git status, and finish or abort what it names."),
+            Self::RestoreWait => f.write_str("Write the wait or the date again, or let the row go out with --resume."),
             Self::Check => f.write_str("Make the check pass, then run refill-loop on the queue with --resume."),
         }
     }

@@ -47,6 +47,11 @@ pub fn clip(style: Style, text: &str, most: usize) -> Lines {
     lines
 }
 
+/// A line that is to be copied, and so is never wrapped.
+pub fn command(text: &str) -> Lines {
+    vec![(PLAIN, format!("    {}", cell(text)))]
+}
+
 pub fn blank() -> Lines {
     vec![(PLAIN, String::new())]
 }

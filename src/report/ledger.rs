@@ -21,7 +21,7 @@ pub fn hours(ledger: &Ledger, cause: Cause) -> f64 {
     (ledger.total(cause).as_secs_f64() / 360.0).round() / 10.0
 }
 
-pub fn totals(health: &Health) -> [(&'static str, usize); 7] {
+pub fn totals(health: &Health) -> [(&'static str, usize); OUTCOMES.len()] {
     OUTCOMES.map(|key| {
         (key, health.units().filter(|it| it.outcome().map(outcome_key) == Some(key)).count())
     })

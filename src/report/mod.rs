@@ -16,6 +16,7 @@ pub mod replay;
 pub mod rows;
 pub mod status;
 pub mod text;
+mod tree;
 mod why;
 pub mod words;
 

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use anstyle::Style;
 
-use super::AnswerText;
 use super::layout::{BOLD, GREEN, RED, YELLOW};
 use super::words::{self, duration, repair_name};
+use super::{AnswerText, tree};
 use crate::dispatch::Unit;
 use crate::escape::shorten;
 use crate::exit::Exit;
-use crate::memory::{Ending, Work};
+use crate::memory::{Ending, TreeEvent, Work};
 
 pub struct Event {
     pub style: Style,
@@ -28,6 +28,9 @@ impl Event {
     pub fn started(unit: &Unit, text: &AnswerText, model: Option<&str>) -> Self {
         let what = match (&unit.work, text.lineno) {
             (Work::Repair(repair), _) => repair_name(*repair).to_owned(),
+            (Work::Review, _) => {
+                format!("review of {}", words::count(unit.context.finished.len(), "row"))
+            }
             (Work::Probe, _) => "probe: does the agent work at all?".to_owned(),
             (_, Some(line)) => {
                 format!("line {line}: {}", shorten(text.row.as_deref().unwrap_or_default(), 100))
@@ -41,14 +44,23 @@ impl Event {
     }
 
     pub fn ended(ending: &Ending, span: Duration) -> Self {
-        let Ending { outcome, exit, last_line } = ending;
+        let Ending { outcome, exit, last_line, commits } = ending;
         let mut text = format!("after {}", duration(span));
+        text.extend(tree::commit_totals(commits).map(|totals| format!(", {totals}")));
         if *exit != Exit::SUCCESS && !exit.was_cut_short() {
             text += &format!("; the agent {}", words::exit(*exit));
         }
         text.extend(last_line.iter().map(|line| format!("; its last line: {line}")));
         let style = if outcome.came_to_nothing() { RED } else { GREEN };
         Self { style, label: words::outcome(*outcome), text }
+    }
+
+    pub fn of_tree(event: &TreeEvent) -> Self {
+        let (sentence, command) = tree::event(event);
+        Self::note(
+            "files",
+            [Some(sentence), command].into_iter().flatten().collect::<Vec<_>>().join(" "),
+        )
     }
 
     pub fn checked(exit: Exit, span: Duration) -> Self {

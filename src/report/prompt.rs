@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::words;
-use super::{AnswerText, Wording, reason, why};
+use super::{AnswerText, Wording, reason, tree, why};
 use crate::dispatch::{Context, Unit};
 use crate::escape::shorten;
 use crate::memory::{Repair, Work};
@@ -56,6 +56,17 @@ pub fn order(unit: &Unit, queue: &Queue, wording: &Wording) -> String {
             fails. Fix the cause without weakening the check, and commit."
                 .to_owned()
         }
+        Work::Repair(Repair::Tree) => format!(
+            "repair | Take no row: {}. Finish or abort what the last unit began, so that the project is on its \
+             branch with no conflict, and no commit or uncommitted edit is lost.",
+            why::unit(unit, queue)
+        ),
+        Work::Repair(Repair::Uncommitted) => {
+            "repair | Take no row: the last row is ticked, but its work is not committed. Commit that work, and \
+             delete only what was scratch."
+                .to_owned()
+        }
+        Work::Review => "review | Check that the work of the finished rows is really done. Change no code.".to_owned(),
         Work::Probe => format!("probe | {PROBE}"),
     }
 }
@@ -74,7 +85,8 @@ impl Prompt {
         }
         prompt.quote("Its details:\n", text.details.clone());
         prompt.quote("It stands under: ", text.context.join(" > "));
-        let Context { lost, check, after, .. } = &unit.context;
+        let context = &*unit.context;
+        let Context { lost, after, .. } = context;
         match (unit.work, unit.row) {
             (Work::Row, Some(index)) => prompt.for_row(queue, index, &unit.context),
             (_, Some(index)) => {
@@ -96,12 +108,48 @@ impl Prompt {
                     .map(|more| format!("- and {} more", more + 1));
                 prompt.quote("The lost rows:\n", shown.chain(more).collect::<Vec<_>>().join("\n"));
             }
-            (Work::Repair(Repair::Check), _) => check.iter().for_each(|check| {
-                prompt.quote("The check is this shell command: ", check.command.clone());
-                prompt.quote("The end of its output:\n", check.output.clone());
-            }),
+            (Work::Repair(_), _) => {
+                if let Some(before) = &context.before {
+                    prompt.quote("The last row was: ", before.text.clone());
+                    prompt.quote("Its commits: ", tree::commit_ids(&before.left.commits));
+                    prompt.quote(
+                        "Its unfinished work was taken out of the project. This brings it back:\n",
+                        before.left.saved.last().map(tree::restore_command).unwrap_or_default(),
+                    );
+                }
+            }
+            (Work::Review, _) => {
+                let rows = context.finished.iter().map(|row| {
+                    format!(
+                        "- {} ({})",
+                        shorten(&row.text, LISTED_CHARS),
+                        tree::commit_ids(&row.commits)
+                    )
+                });
+                prompt
+                    .quote("The rows, with their commits:\n", rows.collect::<Vec<_>>().join("\n"));
+                prompt.say("For work that is missing, wrong or faked, weakened tests included, open a row ahead of the other open rows, and commit the queue.");
+            }
+            (Work::Probe, _) => return prompt,
             _ => {}
         }
+        prompt.quote(
+            "These uncommitted files are from earlier work on this task:\n",
+            tree::file_list(&context.own_files),
+        );
+        prompt.quote("These uncommitted files are not this task's. Leave them alone, and out of your commit:\n", tree::file_list(&context.other_files));
+        prompt.quote(
+            "Earlier work on it was taken out of the project. This brings it back:\n",
+            context.earlier.saved.last().map(tree::restore_command).unwrap_or_default(),
+        );
+        prompt.quote(
+            "The project's check is this shell command: ",
+            context.check_command.clone().unwrap_or_default(),
+        );
+        prompt.quote(
+            "It fails now. The end of its output:\n",
+            context.check_output.clone().unwrap_or_default(),
+        );
         if let Some(exit) = *after {
             prompt.say(format!(
                 "The unit before this one {}, so uncommitted work may be lying about. Use it if it belongs to \

@@ -1,5 +1,6 @@
 //! The reason for an answer. A stop or a wait also says what ends it, and when.
 
+use super::tree;
 use crate::dispatch::{Answer, Unit};
 use crate::memory::{Repair, Retry, Stop, Wait, Work, Worker};
 use crate::queue::Queue;
@@ -40,6 +41,11 @@ pub fn unit(unit: &Unit, queue: &Queue) -> String {
         Work::Repair(Repair::Check) => {
             "the check fails, and no row goes out until it passes".to_owned()
         }
+        Work::Repair(Repair::Tree) => unit.context.fault.iter().map(tree::fault).collect(),
+        Work::Repair(Repair::Uncommitted) => {
+            "the last row is ticked, but its work is not committed".to_owned()
+        }
+        Work::Review => "finished rows are due for a review".to_owned(),
         Work::Probe => "a unit failed, so this asks whether the agent works at all".to_owned(),
     }
 }
@@ -57,6 +63,8 @@ pub fn stop(stop: &Stop, worker: Option<&Worker>) -> String {
             let (unit, result, cure) = match repair {
                 None => ("refill", "the queue still has nothing", "An actionable row"),
                 Some(Repair::Check) => ("repair", "the check still fails", "A check that passes"),
+                Some(Repair::Tree) => ("repair", "git is still not in order", "Putting that right"),
+ Some(Repair::Uncommitted) => ("repair", "the last row's work is not committed", "Committing it"),
                 Some(_) => ("repair", "the queue is still damaged", "Fixing the file"),
             };
             let cause =
@@ -84,6 +92,15 @@ pub fn stop(stop: &Stop, worker: Option<&Worker>) -> String {
         Stop::NoQueue { finished: false } => {
             "the queue's file is gone, and a repair did not bring it back. A file in its place ends this stop".to_owned()
         }
+        Stop::Tree { fault } => format!(
+            "{}. The loop goes on by itself once that is over, or with --resume as the project is. {}",
+            tree::fault(fault),
+            tree::way_back(fault)
+        ),
+        Stop::LostWait { row } => format!(
+            "the row \"{row}\" was meant to wait, but uncommitted edits to the queue were undone while the agent \
+             worked. Writing its wait or date again ends this stop, and --resume lets the row go out"
+        ),
         Stop::Rest { line } => format!(
             "the loop rests: a refill found nothing to add, and the row on line {line} waits for you. \
              An actionable row ends this stop, as does freeing or deleting that row; until then there is one refill a day"

@@ -29,9 +29,9 @@ pub fn when(time: Timestamp, now: Timestamp) -> String {
     }
 }
 
-/// The outcomes as JSON names them, in the order in which they apply.
-pub const OUTCOMES: [&str; 7] =
-    ["done", "set_aside", "planned", "repaired", "interrupted", "failed", "no_result"];
+/// The outcomes as JSON names them.
+pub const OUTCOMES: [&str; 8] =
+    ["done", "set_aside", "planned", "repaired", "interrupted", "failed", "no_result", "reviewed"];
 
 pub fn outcome_key(outcome: Outcome) -> &'static str {
     OUTCOMES[match outcome {
@@ -42,6 +42,7 @@ pub fn outcome_key(outcome: Outcome) -> &'static str {
         Outcome::Interrupted => 4,
         Outcome::Failed => 5,
         Outcome::NoResult => 6,
+        Outcome::Reviewed => 7,
         Outcome::Answered => return "answered",
     }]
 }
@@ -69,6 +70,7 @@ pub fn unit_name(unit: &Handout) -> &str {
         Work::Row => "a row",
         Work::Refill => "refill",
         Work::Repair(repair) => repair_name(repair),
+        Work::Review => "review",
         Work::Probe => "probe",
     }
 }
@@ -78,6 +80,8 @@ pub fn repair_name(repair: Repair) -> &'static str {
         Repair::Conflict => "repair of a merge conflict",
         Repair::Wipe => "repair of the wiped queue",
         Repair::Check => "repair of the failing check",
+        Repair::Tree => "repair of the git work tree",
+        Repair::Uncommitted => "repair: commit the last row's work",
     }
 }
 

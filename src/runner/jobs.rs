@@ -1,4 +1,4 @@
-//! Runs the agent and the check, each with a log and a time limit.
+//! Runs the agent, or any job, with a log and a time limit.
 
 use std::process::Command;
 use std::time::Duration;
@@ -11,16 +11,13 @@ use crate::calendar::Timestamp;
 use crate::calendar::clock::Stopwatch;
 use crate::dispatch::Unit;
 use crate::exit::Exit;
-use crate::memory::Check;
-use crate::process::{self, Finished, Job};
+use crate::process::{Finished, Job};
 use crate::report::AnswerText;
 use crate::report::progress::Event;
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10 * 60);
-/// A repair is shown so many bytes of the check's output.
-const CHECK_OUTPUT: usize = 6000;
 /// As a shell gives it for a program that can't be started.
-const NOT_STARTED: Exit = Exit::Status(127);
+pub const NOT_STARTED: Exit = Exit::Status(127);
 
 impl Runner {
     pub(super) fn run_agent(&mut self, unit: &Unit, text: &AnswerText) -> Result<()> {
@@ -48,26 +45,8 @@ impl Runner {
         Ok(())
     }
 
-    pub(super) fn check(&mut self) -> Result<()> {
-        let Some(command) = self.settings.check.clone().filter(|_| !must_end_now()) else {
-            return Ok(());
-        };
-        let started = Stopwatch::start();
-        let finished =
-            self.run_job("check", process::shell(&command), String::new(), self.settings.timeout)?;
-        let (exit, output) = match finished {
-            Ok(Finished { exit, output }) => (exit, output.text(CHECK_OUTPUT)),
-            Err(error) => (NOT_STARTED, error.to_string()),
-        };
-        if !must_end_now() {
-            self.console.print(&Event::checked(exit, started.elapsed()));
-            self.call.check = Some(Check { command, passed: exit == Exit::SUCCESS, output });
-        }
-        Ok(())
-    }
-
     /// The inner error says that the program could not be started.
-    fn run_job(
+    pub(super) fn run_job(
         &mut self,
         name: &str,
         command: Command,

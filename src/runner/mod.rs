@@ -1,12 +1,14 @@
 //! `--run`: the driver, built in. It starts a unit as a script would, runs the agent on it, ends the
-//! unit, and runs the check. It gathers facts, and every decision is the call's.
+//! unit, and does its git work and the check. It gathers facts, and every decision is the call's.
 
 pub mod agent;
+mod check;
 mod console;
 mod jobs;
 mod logs;
 pub mod signals;
 mod waiting;
+mod work_tree;
 
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
@@ -15,18 +17,23 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use self::console::Console;
+use crate::calendar::clock::Stopwatch;
+use crate::calendar::{Day, Timestamp};
 use crate::caller::{Caller, News};
-use crate::dispatch::{Answer, Call};
+use crate::dispatch::{Answer, Call, Unit};
 use crate::exit::Exit;
-use crate::memory::{Outcome, RecordedAnswer, Work};
+use crate::memory::{Outcome, RecordedAnswer, Repair, RowId, Stop, Work};
 use crate::process::{Supervisor, notify};
 use crate::report::AnswerText;
 use crate::report::progress::Event;
 use crate::state::runners::RunnerLock;
+use crate::tree::Watcher;
 use agent::Agent;
 use logs::Logs;
 use signals::{Shutdown, shutdown};
 
+/// A loop that stands stopped for its check runs that again this often.
+const CHECK_AGAIN: Duration = Duration::from_secs(5 * 60);
 const MOST_WARNINGS: usize = 3;
 /// For ending a unit, and recording that.
 const LEASE_MARGIN: Duration = Duration::from_secs(60);
@@ -37,6 +44,7 @@ pub struct Settings {
     pub check: Option<String>,
     pub notify: Option<String>,
     pub until_stop: bool,
+    pub uses_git: bool,
 }
 
 struct Runner {
@@ -47,6 +55,17 @@ struct Runner {
     /// How long the unit took that has run and is not yet reported.
     ran_for: Option<Duration>,
     has_started_agent: bool,
+    /// Something may have changed since the check ran, and this row has been left open since.
+    check_is_due: bool,
+    open_row: Option<RowId>,
+    watcher: Option<Watcher>,
+    has_said_git_fails: bool,
+    pruned_on: Option<Day>,
+    /// Since when git's `index.lock` has stood, and whether `--resume` has accepted that.
+    locked_since: Option<Stopwatch>,
+    accepts_lock: bool,
+    /// The last `--resume` that has been acted on.
+    resumed: u64,
     /// The folder that it was started in.
     project: PathBuf,
     /// What was last printed of a stop or a wait, and of the queue's warnings.
@@ -65,7 +84,8 @@ pub fn run(settings: Settings, mut caller: Caller, mut call: Call) -> Result<Opt
     (call.is_runner, call.exit) = (true, Exit::RunnerDied);
     call.limits.lease = call.limits.lease.max(settings.timeout.saturating_add(LEASE_MARGIN));
     // A mistake in the command line is refused, and not waited out.
-    caller.next(&call, true)?;
+    (caller.repository, call.check_command) = (None, settings.check.clone());
+    let resumed = caller.next_work(&call)?.1.resumed;
     let mut lock = caller.folder.lock_runner(&call.worker)?;
     lock.beat(call.now);
     signals::listen()?;
@@ -76,6 +96,14 @@ pub fn run(settings: Settings, mut caller: Caller, mut call: Call) -> Result<Opt
         logs: Logs::open(&caller.folder),
         ran_for: None,
         has_started_agent: false,
+        check_is_due: true,
+        open_row: None,
+        watcher: None,
+        has_said_git_fails: false,
+        pruned_on: None,
+        locked_since: None,
+        accepts_lock: false,
+        resumed,
         shown_reason: String::new(),
         shown_warnings: Vec::new(),
         notifiers: Vec::new(),
@@ -93,53 +121,139 @@ pub fn run(settings: Settings, mut caller: Caller, mut call: Call) -> Result<Opt
 
 impl Runner {
     fn run(&mut self) -> Result<()> {
-        self.check()?;
         while shutdown().is_none() {
             let queue_before = self.caller.input.stamp();
-            let Some((answer, text, news)) =
-                self.persist(|caller, call| caller.next(call, false))?
-            else {
-                break;
-            };
+            self.clear_up()?;
+            let next =
+                shutdown().is_none().then(|| self.persist(|caller, call| caller.next(call, false)));
+            let Some((answer, text, news)) = next.transpose()?.flatten() else { break };
             self.tell(news);
             match answer {
-                Answer::Unit(unit) => {
-                    self.run_agent(&unit, &text)?;
-                    // The check may be what a repair is judged by.
-                    if matches!(unit.work, Work::Repair(_)) {
-                        self.check()?;
-                    }
-                    let Some(news) = self.persist(|caller, call| caller.end(call, None))? else {
-                        break;
-                    };
-                    let is_done = news.ended.as_ref().is_some_and(|it| it.outcome == Outcome::Done);
-                    self.tell(news);
-                    if is_done {
-                        self.check()?;
-                    }
-                }
+                Answer::Unit(unit) => self.run_unit(&unit, &text)?,
                 Answer::Stop(_) if self.settings.until_stop => {
                     self.show_reason(&answer, &text);
                     break;
                 }
                 _ => {
                     self.show_reason(&answer, &text);
-                    self.sleep(answer.until(), text.action, queue_before)?;
-                    // A repair is not paid for on an old result.
-                    if matches!(answer, Answer::Stop(_))
-                        && self.call.check.as_ref().is_some_and(|it| !it.passed)
-                    {
-                        self.check()?;
-                    }
+                    self.stand_by(&answer, text.action, queue_before)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn tell(&mut self, News { ended, alert, warnings }: News) {
+    /// Where the loop moves on from a unit, its leftovers go and then the check runs. A row's next
+    /// try finds the tree as the last left it.
+    fn clear_up(&mut self) -> Result<()> {
+        self.look_when_unlocked();
+        let with_leftovers = self.watcher.as_ref().and_then(Watcher::row_with_leftovers);
+        let open_row = self
+            .open_row
+            .filter(|_| self.check_is_due && self.settings.check.is_some())
+            .or(with_leftovers);
+        if open_row.is_some() || self.tree_has_fault() {
+            let Some((next, news)) = self.persist(Caller::next_work)? else { return Ok(()) };
+            if std::mem::replace(&mut self.resumed, news.resumed) != news.resumed
+                && self.tree_has_fault()
+            {
+                self.accept_tree();
+                return self.clear_up();
+            }
+            if matches!(next.work, Work::Repair(Repair::Tree | Repair::Conflict | Repair::Wipe)) {
+                return Ok(());
+            }
+            self.put_away(&next, news.has_unseen_company);
+            if !self.call.events.is_empty() {
+                self.check_is_due = true;
+                self.record()?;
+            }
+            if open_row.is_some_and(|row| next.rows.contains(&row)) {
+                return Ok(());
+            }
+        }
+        if self.check_is_due { self.check() } else { Ok(()) }
+    }
+
+    fn run_unit(&mut self, unit: &Unit, text: &AnswerText) -> Result<()> {
+        if unit.work == Work::Probe {
+            self.run_agent(unit, text)?;
+            self.look_at_tree(true);
+            return self.record().map(drop);
+        }
+        let row = self.caller.loaded.memory.unit_out(&self.call.worker).and_then(|unit| unit.row());
+        let files_of_check = self.files_of_check();
+        self.before_unit(unit);
+        self.run_agent(unit, text)?;
+        let has_changed = self.after_unit();
+        self.note_changes_to_check(&files_of_check);
+        self.check_is_due |= has_changed;
+        // It is what this repair is judged by.
+        if unit.work == Work::Repair(Repair::Check)
+            && (has_changed || self.call.exit == Exit::SUCCESS)
+        {
+            self.check()?;
+        }
+        let (outcome, has_company) = self.record()?;
+        let is_done = outcome == Some(Outcome::Done);
+        self.note_ending(row.filter(|_| is_done), has_company);
+        self.check_is_due |= is_done;
+        if row.is_some() {
+            self.open_row = row.filter(|_| !is_done);
+        }
+        Ok(())
+    }
+
+    /// Ends any unit that is out, and records what has happened to the tree. Gives the outcome, and
+    /// whether a script's agent may have been at work too.
+    fn record(&mut self) -> Result<(Option<Outcome>, bool)> {
+        let Some(news) = self.persist(|caller, call| caller.end(call, None))? else {
+            return Ok((None, true));
+        };
+        let result = (news.ended.as_ref().map(|ending| ending.outcome), news.has_unseen_company);
+        self.tell(news);
+        Ok(result)
+    }
+
+    /// Sleeps on a stop or a wait, but keeps an eye on a tree or a check that is its cause.
+    fn stand_by(
+        &mut self,
+        answer: &Answer,
+        action: &str,
+        queue: crate::input::Stamp,
+    ) -> Result<()> {
+        let is_for_check = self.check_fails()
+            && matches!(
+                answer,
+                Answer::Stop(
+                    Stop::MaxIdle { .. } | Stop::SameRowLimit { repair: Some(Repair::Check), .. }
+                )
+            );
+        let age = self.watcher.as_ref().filter(|_| self.tree_has_fault()).map(Watcher::age);
+        let spans = [
+            age.map(|age| work_tree::LOOK_AGAIN.saturating_sub(age)),
+            is_for_check.then_some(CHECK_AGAIN),
+        ];
+        let now = Timestamp::now()?;
+        let until =
+            spans.into_iter().flatten().map(|span| now.plus(span)).chain(answer.until()).min();
+        self.sleep(until, action, queue)?;
+        self.look_at_tree(true);
+        // A repair is not paid for on an old result.
+        let is_stale =
+            self.check_fails() && matches!(answer, Answer::Stop(_)) && !self.tree_has_fault();
+        if is_stale && !self.check_is_due { self.check_once() } else { Ok(()) }
+    }
+
+    /// Shows and sends what a recorded call has brought.
+    fn tell(&mut self, News { ended, alert, warnings, resumed, .. }: News) {
         if let Some((span, ending)) = self.ran_for.take().zip(ended) {
             self.console.print(&Event::ended(&ending, span));
+        }
+        self.call.events.drain(..).for_each(|event| self.console.print(&Event::of_tree(&event)));
+        self.call.lost_waits.clear();
+        if !self.tree_has_fault() {
+            self.resumed = resumed;
         }
         self.send(alert);
         let new = warnings.iter().filter(|it| !self.shown_warnings.contains(it));
@@ -177,6 +291,7 @@ impl Runner {
             Some(Err(error)) => self.console.warn(&format!("{error:#}")),
             None => {}
         }
+        self.watcher.iter().filter(|_| self.project_is_there()).for_each(Watcher::close);
         self.notifiers.drain(..).for_each(|notifier| _ = notifier.join());
     }
 }

@@ -113,6 +113,7 @@ impl Runner {
             self.ensure_project()?;
             self.console.show(&format!("asleep on a {action}"), now.since(start));
             self.lock.beat(now);
+            self.supervisor.tidy(0);
             nap(end.since(now).min(POLL));
         }
     }

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::git::work_tree::{WorkTree, real_path};
 use crate::input::Input;
 use crate::memory::Memory;
-use crate::work_tree::{WorkTree, real_path};
 
 pub const LOGS: &str = "logs";
 
@@ -31,10 +31,6 @@ impl Folder {
             )?),
         };
         Ok(Self { path, queue })
-    }
-
-    pub fn head(&self) -> Option<String> {
-        WorkTree::around(self.queue.as_ref()?)?.head()
     }
 
     /// Refuses a queue other than the folder's own, while that exists. Gives the queue's path from
@@ -76,7 +72,7 @@ impl Folder {
 /// a repository keeps the folder that it has.
 fn default_path(queue: &Path) -> PathBuf {
     let beside = queue.with_file_name(".refill-loop").join(queue.file_name().unwrap_or_default());
-    let in_git = WorkTree::around(queue).and_then(|tree| {
+    let in_git = queue.parent().and_then(WorkTree::around).and_then(|tree| {
         Some(tree.git_folder.join("refill-loop").join(queue.strip_prefix(&tree.top).ok()?))
     });
     in_git.filter(|path| path.exists() || !beside.exists()).unwrap_or(beside)

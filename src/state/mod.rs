@@ -3,4 +3,4 @@
 pub mod folder;
 pub mod journal;
 pub mod runners;
-mod snapshot;
+pub mod snapshot;

@@ -45,7 +45,7 @@ impl RunnerLock {
 }
 
 impl Folder {
-    fn runner_file(&self, worker: &Worker) -> PathBuf {
+    pub fn runner_file(&self, worker: &Worker) -> PathBuf {
         let name = xxh3_64(worker.0.as_deref().unwrap_or_default().as_bytes());
         self.path.join(RUNNERS).join(format!("{name:016x}"))
     }

@@ -2,11 +2,11 @@
 
 use crate::escape::shorten;
 use crate::forecast::to_read::{NewRow, Notice, ToRead};
-use crate::memory::CloseReason;
+use crate::memory::{CloseReason, TreeEvent};
 use crate::queue::{State, Warning, WarningKind};
-use crate::report::Report;
-use crate::report::layout::{Lines, PLAIN, Section, clip, wrap};
+use crate::report::layout::{Lines, PLAIN, Section, clip, command, wrap};
 use crate::report::words::{count, duration, when};
+use crate::report::{Report, tree};
 
 /// Whether `warning` is worth a mail by itself, and so is part of the brief.
 pub fn is_to_read(warning: &Warning, has_state: bool) -> bool {
@@ -47,7 +47,10 @@ pub fn sections<'a>(report: &'a Report) -> Vec<Section<'a>> {
         notes.chain(warnings(report).map(|it| format!("Line {}: {it}.", it.line))).collect();
     let notes = Section::new(
         Some("To read".to_owned()),
-        notes.into_iter().map(|it| wrap(PLAIN, "  ", &it)),
+        notes.into_iter().map(|it| match it.split_once('\n') {
+            Some((sentence, line)) => [wrap(PLAIN, "  ", sentence), command(line)].concat(),
+            None => wrap(PLAIN, "  ", &it),
+        }),
     );
 
     let answered = super::findings::question_line(report);
@@ -107,6 +110,30 @@ fn notice(notice: &Notice, report: &Report) -> (&'static str, String) {
         Notice::CheckNeverPassed(command) => (
             "the check has never passed",
             format!("The check has never passed, so it is not enforced: {}", shorten(command, 200)),
+        ),
+        Notice::Tree(event) => {
+            let headline = match event {
+                TreeEvent::PutAway { .. } | TreeEvent::Stayed { .. } => {
+                    "a row left unfinished work"
+                }
+                TreeEvent::Undone { .. } => "uncommitted edits were undone",
+                TreeEvent::NewBranch { .. } => "the agent changed the branch",
+                TreeEvent::CheckChanged { .. } => "the agent changed the check",
+            };
+            let (sentence, command) = tree::event(event);
+            (
+                headline,
+                crate::escape::visible(&sentence).into_owned()
+                    + &command.map(|line| format!("\n{line}")).unwrap_or_default(),
+            )
+        }
+        Notice::Vanished(number, head) => (
+            "commits vanished",
+            format!(
+                "{} vanished from the branch while the agent worked. To see what went:\ngit log HEAD..{}",
+                count(*number as usize, "commit"),
+                tree::short_id(head)
+            ),
         ),
         Notice::Terminated(worker, time) => (
             "the runner was ended",

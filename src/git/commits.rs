@@ -1,0 +1,111 @@
+//! Where a work tree stands, and what a unit committed.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::log::PLAIN_LOG;
+use super::{GitPath, Repository, fields};
+use crate::calendar::Timestamp;
+use crate::memory::{Commits, Head};
+
+/// A unit that pulls may bring in any number.
+const MOST_COMMITS: &str = "--max-count=1000";
+
+struct Logged<'a> {
+    /// Only the old head has it.
+    is_lost: bool,
+    id: &'a str,
+    /// With the time of writing, both of which an amend and a rebase keep.
+    author: &'a str,
+    paths: BTreeSet<&'a str>,
+    lines: [u64; 2],
+}
+
+impl Repository {
+    /// `None` before the first commit.
+    pub fn head(&self) -> Option<Head> {
+        let names = self.run(&["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"]).ok()?;
+        let (commit, name) = names.trim_end().split_once('\n')?;
+        let branch = name.strip_prefix("refs/heads/").map(str::to_owned);
+        Some(Head { commit: Some(commit.to_owned()), branch })
+    }
+
+    pub fn branches(&self) -> Result<BTreeSet<String>> {
+        let names = self.run(&["for-each-ref", "--format=%(refname:strip=2)", "refs/heads"])?;
+        Ok(names.lines().map(str::to_owned).collect())
+    }
+
+    /// The files that differ between two commits.
+    pub fn changed_files(&self, old: &str, new: &str) -> Result<BTreeSet<GitPath>> {
+        let names =
+            self.output(&["diff-tree", "-r", "-z", "--name-only", "--no-renames", old, new])?;
+        Ok(fields(&names).map(Vec::from).collect())
+    }
+
+    /// What happened between two heads, during a unit that `started` then.
+    pub fn commits(&self, old: &Head, new: &Head, started: Timestamp) -> Result<Commits> {
+        let Some(tip) = new.commit.as_ref().filter(|_| old.commit != new.commit) else {
+            return Ok(Commits::default());
+        };
+        let since = format!("--max-age={}", started.unix_seconds().max(0));
+        // What another branch had before, or lacks, is none of the unit's doing.
+        let range = match &old.commit {
+            Some(base) if old.branch == new.branch => {
+                [format!("{base}...{tip}"), MOST_COMMITS.into()]
+            }
+            Some(base) => [format!("{base}..{tip}"), since],
+            None => [tip.clone(), since],
+        };
+        let mut arguments: Vec<_> = PLAIN_LOG.split_whitespace().collect();
+        arguments.extend(["--numstat", "--no-renames", "--left-right", "--format=%m%H %at %ae"]);
+        arguments.extend([MOST_COMMITS, &range[0], &range[1], "--"]);
+        let log = self.run(&arguments)?;
+        let (lost, made): (Vec<_>, Vec<_>) =
+            parse(&log, &self.file).into_iter().partition(|it| it.is_lost);
+        let paths: BTreeSet<_> =
+            made.iter().flat_map(|commit| commit.paths.iter().copied()).collect();
+        let [added, removed] = [0, 1].map(|side| made.iter().map(|it| it.lines[side]).sum());
+        let mut commits =
+            Commits { files: paths.len() as u32, added, removed, ..Commits::default() };
+        commits.vanished = vanished(&lost, &made, &paths);
+        commits.extend(made.iter().rev().map(|commit| commit.id.to_owned()));
+        Ok(commits)
+    }
+}
+
+/// A squash keeps the author of only its first commit, and the files of all.
+fn vanished(lost: &[Logged], made: &[Logged], paths: &BTreeSet<&str>) -> u32 {
+    let mut authors: Vec<_> = made.iter().map(|commit| commit.author).collect();
+    let unmatched = lost.iter().filter(|commit| {
+        authors
+            .iter()
+            .position(|it| *it == commit.author)
+            .map(|at| authors.swap_remove(at))
+            .is_none()
+    });
+    let unmatched: Vec<_> = unmatched.collect();
+    let was_rewritten = unmatched.len() < lost.len();
+    unmatched.iter().filter(|commit| !(was_rewritten && commit.paths.is_subset(paths))).count()
+        as u32
+}
+
+/// The fields are `<ID TIME AUTHOR` or `>ID TIME AUTHOR`, and then `ADDED\tREMOVED\tPATH` for each
+/// file. The `queue` is left out.
+fn parse<'a>(log: &'a str, queue: &str) -> Vec<Logged<'a>> {
+    let mut commits = Vec::new();
+    for field in log.split('\0').map(|field| field.trim_start_matches('\n')) {
+        if let Some((id, author)) = field.strip_prefix(['<', '>']).and_then(|it| it.split_once(' '))
+        {
+            let is_lost = field.starts_with('<');
+            commits.push(Logged { is_lost, id, author, paths: BTreeSet::new(), lines: [0; 2] });
+        } else if let [added, removed, path] = Vec::from_iter(field.splitn(3, '\t'))[..]
+            && let Some(commit) = commits.last_mut().filter(|_| path != queue)
+        {
+            commit.paths.insert(path);
+            commit.lines[0] += added.parse().unwrap_or(0);
+            commit.lines[1] += removed.parse().unwrap_or(0);
+        }
+    }
+    commits
+}

@@ -1,0 +1,97 @@
+//! What later units are told of earlier ones. It outlasts the list of units.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Commits, Memory, Moment, Outcome, Record, Repair, RowId, Saved, TreeEvent, Work};
+use crate::calendar::Timestamp;
+
+/// How long saved files are kept once nothing needs them.
+pub const SAVED_FOR: Duration = Duration::from_secs(90 * 24 * 60 * 60);
+/// A row that is retried every day would otherwise save without bound.
+const SAVES_PER_ROW: usize = 10;
+/// So many rows may wait for a review that keeps failing, besides those that make one due.
+const UNREVIEWED_BACKLOG: usize = 30;
+
+/// What a row's tries so far have left.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EarlierTries {
+    pub commits: Commits,
+    /// Its leftovers, the latest last.
+    pub saved: Vec<Saved>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FinishedRow {
+    /// The number of the call that ended its unit.
+    pub call: u64,
+    pub text: String,
+    /// Of all its tries.
+    pub commits: Commits,
+}
+
+impl Memory {
+    pub(super) fn note_events(&mut self, record: &Record, at: Moment) {
+        for event in &record.events {
+            let unit = self.units_of(&record.worker).next_back().map_or(0, |unit| unit.number);
+            self.events.push((at.time, unit, event.clone()));
+            if let TreeEvent::PutAway { row, saved, .. } = event {
+                let all = &mut self.earlier.entry(*row).or_default().saved;
+                all.push(saved.clone());
+                let surplus = all.drain(..all.len().saturating_sub(SAVES_PER_ROW));
+                self.released.extend(surplus.map(|saved| (saved.name, at.time)));
+            }
+        }
+    }
+
+    /// For the unit at `index`, which has just ended.
+    pub(super) fn note_work(&mut self, index: usize, review: u32) {
+        let unit = &self.units[index];
+        let Some(end) = &unit.end else { return };
+        let ids = end.ending.commits.ids.iter().cloned();
+        self.has_committed |= end.ending.commits.count > 0;
+        match (unit.row(), unit.handout.work, end.outcome()) {
+            (Some(id), _, Outcome::Done) if review > 0 => {
+                let mut commits =
+                    self.earlier.get(&id).map(|it| it.commits.clone()).unwrap_or_default();
+                commits.extend(ids);
+                self.unreviewed.push(FinishedRow {
+                    call: end.at.call,
+                    text: unit.handout.text.clone(),
+                    commits,
+                });
+                let surplus =
+                    self.unreviewed.len().saturating_sub(review as usize + UNREVIEWED_BACKLOG);
+                self.unreviewed.drain(..surplus);
+            }
+            (Some(_), _, Outcome::Done) => {}
+            (Some(id), ..) => self.earlier.entry(id).or_default().commits.extend(ids),
+            (_, Work::Repair(Repair::Uncommitted | Repair::Check), _) => {
+                if let Some(row) = self.unreviewed.last_mut() {
+                    row.commits.extend(ids);
+                }
+            }
+            (_, _, Outcome::Reviewed) => self.unreviewed.retain(|row| row.call > unit.started.call),
+            _ => {}
+        }
+    }
+
+    pub(super) fn forget_closed_rows(&mut self, now: Timestamp) {
+        let out: Vec<RowId> =
+            self.units.iter().filter(|it| it.end.is_none()).filter_map(|it| it.row()).collect();
+        self.earlier.retain(|id, earlier| {
+            let is_needed = self.rows.text(*id).is_some() || out.contains(id);
+            if !is_needed {
+                self.released.extend(earlier.saved.drain(..).map(|saved| (saved.name, now)));
+            }
+            is_needed
+        });
+    }
+
+    /// The refs that are to be kept however old they are.
+    pub fn needed_refs(&self) -> impl Iterator<Item = &String> {
+        let of_rows = self.earlier.values().flat_map(|it| &it.saved).map(|saved| &saved.name);
+        of_rows.chain(self.released.keys())
+    }
+}

@@ -1,0 +1,144 @@
+//! What happened in the work tree, in words, with the commands that put it right.
+
+use super::words::count;
+use crate::escape::{shell_word, shorten, visible};
+use crate::memory::{Commits, Files, HalfDone, Saved, TreeEvent, TreeFault};
+
+/// A sentence names so many files.
+const FEW_FILES: usize = 3;
+const ROW_CHARS: usize = 100;
+
+/// It changes nothing if any of the files has a conflict.
+pub fn restore_command(saved: &Saved) -> String {
+    let (no_context, allow) = if saved.is_queue { (" -U0", " --unidiff-zero") } else { ("", "") };
+    let command = format!(
+        "git diff-tree -p --binary{no_context} {} | git apply{allow} --whitespace=nowarn",
+        saved.name
+    );
+    match saved.in_subfolder {
+        true => format!("(cd \"$(git rev-parse --show-toplevel)\" && {command})"),
+        false => command,
+    }
+}
+
+/// Every name, for an agent.
+pub fn file_list(files: &Files) -> String {
+    let names = files.names.iter().map(|name| format!("- {}", visible(name)));
+    let more = (files.unnamed > 0)
+        .then(|| format!("- and {} more, which git status shows", files.unnamed));
+    names.chain(more).collect::<Vec<_>>().join("\n")
+}
+
+/// `a.py, b.py`, or `a.py, b.py, c.py, … (14 files)`.
+pub fn few_files(files: &Files) -> String {
+    let names = files.names[..files.names.len().min(FEW_FILES)].join(", ");
+    if files.count > FEW_FILES { format!("{names}, … ({} files)", files.count) } else { names }
+}
+
+pub fn short_id(id: &str) -> &str {
+    id.get(..9).unwrap_or(id)
+}
+
+/// `1a2b3c4d5, 6e7f8a9b0`.
+pub fn commit_ids(commits: &Commits) -> String {
+    let more = (commits.count as usize).checked_sub(commits.ids.len()).filter(|&more| more > 0);
+    let ids: Vec<_> = commits.ids.iter().map(|id| short_id(id)).collect();
+    ids.join(", ") + &more.map(|more| format!(" and {more} before them")).unwrap_or_default()
+}
+
+/// `2 commits, 3 files, +40 -2`, unless there were none.
+pub fn commit_totals(commits: &Commits) -> Option<String> {
+    let Commits { files, added, removed, .. } = *commits;
+    let work =
+        (files > 0).then(|| format!(", {}, +{added} -{removed}", count(files as usize, "file")));
+    (commits.count > 0).then(|| count(commits.count as usize, "commit") + &work.unwrap_or_default())
+}
+
+/// A sentence, and the command that it leads up to.
+pub fn event(event: &TreeEvent) -> (String, Option<String>) {
+    match event {
+        TreeEvent::PutAway { text, saved, .. } => (
+            format!(
+                "The unfinished work on \"{}\" was saved and taken out of the project: {}. To bring it back:",
+                shorten(text, ROW_CHARS),
+                few_files(&saved.files)
+            ),
+            Some(restore_command(saved)),
+        ),
+        TreeEvent::Stayed { text, files, .. } => (
+            format!(
+                "Unfinished work on \"{}\" could not safely be moved, and is still in the project: {}.",
+                shorten(text, ROW_CHARS),
+                few_files(files)
+            ),
+            None,
+        ),
+        TreeEvent::Undone { saved } => (
+            format!(
+                "Uncommitted edits to {} were undone while the agent worked. To bring them back:",
+                few_files(&saved.files)
+            ),
+            Some(restore_command(saved)),
+        ),
+        TreeEvent::NewBranch { name } => {
+            (format!("The agent went on to the branch {name}, and the loop works there now."), None)
+        }
+        TreeEvent::CheckChanged { files } => (
+            format!(
+                "The agent changed {}, which the check uses. See that the check is no weaker.",
+                few_files(files)
+            ),
+            None,
+        ),
+    }
+}
+
+/// Git's name for it.
+fn command_name(half_done: HalfDone) -> Option<&'static str> {
+    Some(match half_done {
+        HalfDone::Rebase => "rebase",
+        HalfDone::Merge => "merge",
+        HalfDone::CherryPick => "cherry-pick",
+        HalfDone::Revert => "revert",
+        HalfDone::Bisect => "bisect",
+        HalfDone::Unmerged => return None,
+    })
+}
+
+/// A clause.
+pub fn fault(fault: &TreeFault) -> String {
+    match fault {
+        TreeFault::HalfDone(half_done) => match command_name(*half_done) {
+            Some(name) => format!("a git {name} is half done"),
+            None => "git has unmerged files".to_owned(),
+        },
+        TreeFault::Moved { on, own } => {
+            let on = on
+                .as_ref()
+                .map_or("no branch (a detached HEAD)".into(), |name| format!("the branch {name}"));
+            format!(
+                "the project is on {on}, and the loop worked on {}",
+                own.branch.as_deref().unwrap_or("a detached HEAD")
+            )
+        }
+        TreeFault::Locked => "git's index.lock has stood for minutes".to_owned(),
+    }
+}
+
+/// A sentence, without its full stop.
+pub fn way_back(fault: &TreeFault) -> String {
+    match fault {
+        TreeFault::HalfDone(HalfDone::Bisect) => "End it with: git bisect reset".to_owned(),
+        TreeFault::HalfDone(half_done) => match command_name(*half_done) {
+            Some(name) => format!("Finish it, or give it up with: git {name} --abort"),
+            None => "Resolve the conflicts that git status lists, and git add those files".to_owned(),
+        },
+        TreeFault::Moved { own, .. } => match (&own.branch, &own.commit) {
+            (None, Some(commit)) => format!("Go back with: git switch --detach {}", short_id(commit)),
+            (name, _) => format!("Go back with: git switch {}", shell_word(name.as_deref().unwrap_or("-"))),
+        },
+        TreeFault::Locked => {
+            "Close any editor that git has open. If no git is running, delete index.lock from the project's git folder".to_owned()
+        }
+    }
+}
