@@ -21,7 +21,7 @@ const DAY: &str = "2026-09-15";
 type Part = (&'static str, fn(&Path));
 
 fn main() {
-    let parts: [Part; 8] = [
+    let parts: [Part; 9] = [
         ("small", small),
         ("large", large),
         ("days", days),
@@ -29,6 +29,7 @@ fn main() {
         ("replay", history::replay),
         ("audit", history::audit),
         ("runner", runner::runner),
+        ("git", runner::git),
         ("month", month::month),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

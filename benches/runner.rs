@@ -6,12 +6,14 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use crate::LOOP;
-use crate::timing::{Job, peak_kib, report};
+use crate::timing::{Job, medians, peak_kib, report};
 
 /// Ticks the first open row, which is the one that it was given.
 const AGENT: &str = "sed -i '0,/\\[ \\]/s//[x]/' QUEUE.md";
 /// Leaves a queue of 25 open rows as long as it was.
 const ENDLESS_AGENT: &str = "sed -i \"1d; \\$a - [ ] task $$ $(date +%N)\" QUEUE.md";
+const BARE_LOOP: &str =
+    "i=0; while [ $i -lt 200 ]; do echo prompt | sh agent.sh; i=$((i + 1)); done";
 const FLAGS: &str = "--state state --max-units 200 --same-row-limit 0";
 
 /// `script`, in a project with 200 open rows and no state.
@@ -31,7 +33,6 @@ fn write_rows(path: &Path, count: usize) {
 pub fn runner(folder: &Path) {
     write_rows(&folder.join("start.md"), 200);
     fs::write(folder.join("agent.sh"), AGENT).unwrap();
-    let bare = "i=0; while [ $i -lt 200 ]; do echo prompt | sh agent.sh; i=$((i + 1)); done";
     let run = |flags| {
         fresh(
             folder,
@@ -49,7 +50,7 @@ pub fn runner(folder: &Path) {
     report(
         "200 instant units",
         9,
-        ("bare loop", fresh(folder, bare)),
+        ("bare loop", fresh(folder, BARE_LOOP)),
         jobs.map(|(name, job)| (name.to_owned(), job)).into(),
     );
 
@@ -67,6 +68,49 @@ pub fn runner(folder: &Path) {
         peak(10_000)
     );
     println!("  CPU time of a runner asleep for 20 s: {:.1} ms", sleeping(folder));
+}
+
+/// The same in git, with an agent that commits, and in a tree of 20,000 files.
+pub fn git(folder: &Path) {
+    const SET_UP: &str = "git init -q . && git config user.name loop && git config user.email loop@example.com \
+        && git add . && git commit -qm start && git tag start";
+    let in_tree = |name: &str, script: &str| {
+        let fresh = format!("cd '{}' && rm -rf .git/refill-loop", folder.join(name).display());
+        Job::new("sh").args(&["-c", &format!("{fresh} && {script}")])
+    };
+    let runner = |units: usize, agent: &str| {
+        format!(
+            "exec '{LOOP}' QUEUE.md --max-units {units} --max-idle 999 --until-stop --run {agent}"
+        )
+    };
+    for (name, files) in [("small", 0), ("large", 20_000)] {
+        (0..200).for_each(|number| {
+            fs::create_dir_all(folder.join(format!("{name}/{number}"))).unwrap()
+        });
+        (0..files).for_each(|file| {
+            fs::write(folder.join(format!("{name}/{}/{file}", file % 200)), file.to_string())
+                .unwrap()
+        });
+        write_rows(&folder.join(name).join("QUEUE.md"), 200);
+        fs::write(folder.join(name).join("agent.sh"), format!("{AGENT}; git commit -qam done"))
+            .unwrap();
+        in_tree(name, SET_UP).run();
+    }
+    let from_start =
+        |script: &str| in_tree("small", &format!("git reset -q --hard start && {script}"));
+    let jobs = vec![("--run".to_owned(), from_start(&runner(200, "sh agent.sh")))];
+    report("200 instant units that each commit", 5, ("bare loop", from_start(BARE_LOOP)), jobs);
+
+    // Git reads again each file that is as new as its index.
+    in_tree("large", "sleep 2; git status").run();
+    let jobs = [in_tree("large", "exec git status"), in_tree("large", &runner(20, "true"))];
+    let times = medians(5, jobs.iter());
+    println!(
+        "\nA unit on 20,000 files; git status {:.1} ms\n  {:26}{:6.2} x",
+        times[0],
+        "--run",
+        times[1] / 20.0 / times[0]
+    );
 }
 
 /// From Linux's `/proc`.

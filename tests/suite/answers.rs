@@ -54,7 +54,7 @@ fn a_row_comes_with_its_details_context_and_prompt() {
          If only a person can take it further, add (wait: the reason) to the row and leave it open."
     );
     let wanted = json!({"action": "unit", "kind": "routine", "row": row, "refill": false, "lineno": 10, "why": "first actionable row",
-        "repair": false, "probe": false, "details": details, "context": ["Shop queue", "Rows"], "prompt": prompt});
+        "repair": false, "probe": false, "review": false, "details": details, "context": ["Shop queue", "Rows"], "prompt": prompt});
     assert_eq!(project.refill("--format json").json(), wanted);
 }
 
@@ -63,10 +63,10 @@ fn a_stop_has_nulls_in_json_and_empty_values_in_sh() {
     let project = Project::new("- [x] a");
     let why = "refill handed out 0 times and the queue still has nothing - a human has to look";
     let wanted = json!({"action": "stop", "kind": null, "row": null, "refill": false, "lineno": null, "why": why,
-        "repair": false, "probe": false, "details": "", "context": [], "prompt": null});
+        "repair": false, "probe": false, "review": false, "details": "", "context": [], "prompt": null});
     assert_eq!(project.refill("--json --same-row-limit 0").json(), wanted);
     let sh = format!(
-        "UNIT_ACTION='stop'\nUNIT_KIND=''\nUNIT_ROW=''\nUNIT_PROMPT=''\nUNIT_LINENO=''\nUNIT_WHY='{why}'\nUNIT_REFILL='0'\nUNIT_PROBE='0'\n"
+        "UNIT_ACTION='stop'\nUNIT_KIND=''\nUNIT_ROW=''\nUNIT_PROMPT=''\nUNIT_LINENO=''\nUNIT_WHY='{why}'\nUNIT_REFILL='0'\nUNIT_PROBE='0'\nUNIT_REVIEW='0'\n"
     );
     project.refill("--format sh --same-row-limit 0").is(3, &sh);
 }

@@ -94,7 +94,7 @@ fn a_journal_of_version_2_opens_whole() {
     project.write(JOURNAL, include_str!("../fixtures/journal-v2.jsonl"));
     project.now = "2026-09-15T12:00:00Z".into();
     let run = project.refill("--state state --status --json");
-    let totals = serde_json::json!({"done": 2, "set_aside": 2, "planned": 1, "repaired": 2, "interrupted": 1, "failed": 1, "no_result": 3});
+    let totals = serde_json::json!({"done": 2, "set_aside": 2, "planned": 1, "repaired": 2, "interrupted": 1, "failed": 1, "no_result": 3, "reviewed": 0});
     assert_eq!((run.err.as_str(), &run.json()["totals"]), ("", &totals));
     assert!(
         project.call("--today 2026-09-15")["why"].as_str().unwrap().starts_with("the loop rests")

@@ -5,6 +5,8 @@ mod answers;
 mod audit;
 mod bad_input;
 mod brief;
+#[cfg(unix)]
+mod check;
 // Only Unix lets a test choose its time zone.
 #[cfg(unix)]
 mod clock;
@@ -15,13 +17,18 @@ mod folder;
 mod forecast;
 mod identity;
 mod journal;
+#[cfg(unix)]
+mod leftovers;
 mod mail;
 mod outcomes;
 mod probes;
 mod prompts;
 mod properties;
+#[cfg(unix)]
+mod random_trees;
 mod replay;
 mod rest;
+mod review;
 #[cfg(unix)]
 mod runner;
 #[cfg(unix)]
@@ -34,4 +41,6 @@ mod tries;
 #[cfg(unix)]
 mod weeks;
 mod wipes;
+#[cfg(unix)]
+mod work_tree;
 mod workers;

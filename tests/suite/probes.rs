@@ -109,7 +109,7 @@ fn a_probe_has_the_failed_units_kind_and_is_marked_in_each_format() {
         project.refill(&format!("--state state --last-exit -9 --peek --format {format}")).out
     };
     assert!(peek("text").starts_with("action : unit  (probe)\nkind   : routine\n"));
-    assert!(peek("sh").ends_with("UNIT_PROBE='1'\n"));
+    assert!(peek("sh").contains("UNIT_PROBE='1'\n"));
     project.call("--last-exit 1");
     assert_eq!(project.refill("--state state --last-exit 1").code, 4);
     assert_eq!(project.refill("--state state --resume").out.lines().count(), 1);

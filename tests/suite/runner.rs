@@ -26,9 +26,13 @@ fn run(project: &Project, flags: &[&str], agent: &str) -> Run {
     run
 }
 
-/// The word after the time on each line.
+/// The word after the time on each line, but the one which says that there is no git.
 fn labels(out: &str) -> String {
-    out.lines().map(|line| line[21..].split("  ").next().unwrap()).collect::<Vec<_>>().join(", ")
+    out.lines()
+        .filter(|line| !line.contains("no git repository"))
+        .map(|line| line[21..].split("  ").next().unwrap())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn status(project: &Project) -> serde_json::Value {
@@ -99,7 +103,7 @@ fn each_unit_gets_its_model_its_prompt_and_two_lines() {
     let agent = format!(r#"echo "{{model}} $UNIT_ROW $(head -n 1)" >>seen; echo said; {TICK}"#);
     let run = run(&project, &["--model", "big", "--model", "routine=small"], &agent);
     assert_eq!(labels(&run.out), "start, done, start, done, stop");
-    assert!(run.out.starts_with("2026-09-14 23:00:00  start      line 1: a [small]\n"), "{run:?}");
+    assert!(run.out.contains("2026-09-14 23:00:00  start      line 1: a [small]\n"), "{run:?}");
     let prompt = |line| format!("Your task is the row on line {line} of the queue, QUEUE.md:");
     assert_eq!(project.read("seen"), format!("small a {}\nbig b {}\n", prompt(1), prompt(2)));
     project.sh("cat .refill-loop/QUEUE.md/logs/*.log").is(0, "said\nsaid\n");
@@ -188,7 +192,7 @@ fn a_check_that_a_tick_breaks_is_repaired_before_the_next_row() {
     );
     assert_eq!(
         labels(&run.out),
-        "check, start, done, check, start, check, repaired, start, done, check, start, no result, stop"
+        "check, start, done, check, check, start, check, repaired, files, start, done, check, start, no result, check, stop"
     );
 }
 

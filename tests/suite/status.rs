@@ -69,7 +69,7 @@ fn the_json_has_the_last_days_units_without_probes() {
     );
     assert_eq!(
         status["totals"],
-        json!({"done": 1, "set_aside": 0, "planned": 0, "repaired": 0, "interrupted": 0, "failed": 1, "no_result": 1})
+        json!({"done": 1, "set_aside": 0, "planned": 0, "repaired": 0, "interrupted": 0, "failed": 1, "no_result": 1, "reviewed": 0})
     );
     assert_eq!(status["workers"][0]["state"], "working");
 

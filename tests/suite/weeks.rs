@@ -22,6 +22,8 @@ enum Fault {
     RunnerKilled,
     RunnerEnded,
     MachineSleeps,
+    DetachesHead,
+    ForgetsToCommit,
     /// On every try.
     Impossible,
     OnlyTicksSteps,
@@ -29,7 +31,7 @@ enum Fault {
     Asks,
 }
 
-const FAULTS: [Fault; 11] = {
+const FAULTS: [Fault; 13] = {
     use Fault::*;
     [
         Fruitless,
@@ -39,6 +41,8 @@ const FAULTS: [Fault; 11] = {
         RunnerKilled,
         RunnerEnded,
         MachineSleeps,
+        DetachesHead,
+        ForgetsToCommit,
         Impossible,
         OnlyTicksSteps,
         SetsOffOutage,
@@ -104,6 +108,10 @@ impl Week {
             _ if call.minute / DAY == self.dead_day => return machine.exit(call, 5, 0),
             (_, Some(row)) => return self.work(call, row),
             (Sort::Refill, _) => self.refill(call),
+            _ if call.row.contains("detached") => machine.sh("git switch -q main").is(0, ""),
+            _ if call.row.contains("not committed") => {
+                machine.sh("git add -A work; git commit -qm late work QUEUE.md").is(0, "")
+            }
             _ => machine.sh("git checkout -q QUEUE.md").is(0, ""),
         }
         self.machine.exit(call, 10, 0);
@@ -113,8 +121,10 @@ impl Week {
         let machine = &mut self.machine;
         let tries = machine.calls.iter().filter(|call| number(call) == Some(row)).count();
         let fault = self.faults[row];
-        self.faults[row].take_if(|fault| FAULTS[..7].contains(fault));
+        self.faults[row].take_if(|fault| FAULTS[..9].contains(fault));
+        machine.write(&format!("half/{row}"), &format!("try {tries}"));
         match fault {
+            Some(Fault::DetachesHead) => machine.sh("git switch -q --detach").is(0, ""),
             Some(Fault::Fruitless | Fault::Impossible) => {
                 machine.say(call, &format!("Try {tries} got nowhere."))
             }
@@ -136,10 +146,18 @@ impl Week {
                 machine.edit(&call.row, &format!("{} (wait: a key)", call.row));
                 machine.commit(call);
             }
-            Some(Fault::MachineSleeps) | None => {
-                machine.jump(if fault.is_some() { 3 * HOUR } else { 0 }, false, true);
+            Some(Fault::MachineSleeps | Fault::ForgetsToCommit) | None => {
+                machine.jump(
+                    if fault == Some(Fault::MachineSleeps) { 3 * HOUR } else { 0 },
+                    false,
+                    true,
+                );
                 machine.pass(UNIT_MINUTES);
-                machine.finish_row(call);
+                machine.sh(&format!("mkdir -p work; mv half/{row} work/{row}")).is(0, "");
+                machine.edit(&format!("[ ] {}", call.row), &format!("[x] {}", call.row));
+                if fault != Some(Fault::ForgetsToCommit) {
+                    machine.commit(call);
+                }
                 self.finished.insert(row, machine.minute);
                 return machine.exit(call, 0, 0);
             }
@@ -174,6 +192,16 @@ impl Week {
         {
             let next = units.iter().find(|call| call.minute >= outage.end).unwrap();
             assert!(next.minute <= outage.end + HOUR + 5, "{outage:?}, then {next:?}");
+        }
+        // Each file has the number of its row.
+        let log = self.machine.sh("git log --format=%x00%s --name-only -- half work").out;
+        for mut lines in log.split('\0').map(str::lines) {
+            let row = lines.next().unwrap_or_default().split('#').nth(1);
+            let files: BTreeSet<_> = lines.filter_map(|file| file.split('/').nth(1)).collect();
+            assert!(
+                files.len() <= 1 && row.is_none_or(|row| files.contains(row)),
+                "{row:?} has {files:?}"
+            );
         }
         // The last refill's rows may still be to come.
         for (row, fault) in self.faults.iter().enumerate().rev().skip(8) {

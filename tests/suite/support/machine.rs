@@ -228,6 +228,54 @@ impl Machine {
         }
     }
 
+    /// The next call, which must come within an hour.
+    #[track_caller]
+    pub fn call(&mut self) -> AgentCall {
+        self.next_call(self.minute + HOUR).unwrap_or_else(|| panic!("no call:\n{}", self.console()))
+    }
+
+    /// The next call, in which the agent runs this script and exits 0.
+    #[track_caller]
+    pub fn unit(&mut self, script: &str) -> AgentCall {
+        let call = self.call();
+        let run = self.sh(script);
+        assert_eq!(run.code, 0, "{run:?}");
+        self.exit(&call, 5, 0);
+        call
+    }
+
+    /// The next call, in which the agent does its row.
+    #[track_caller]
+    pub fn sound_unit(&mut self) -> AgentCall {
+        let call = self.call();
+        self.finish_row(&call);
+        self.exit(&call, 5, 0);
+        call
+    }
+
+    /// Whether so many minutes pass without a call.
+    pub fn stands_for(&mut self, minutes: u64) -> bool {
+        self.next_call(self.minute + minutes).is_none()
+    }
+
+    /// The files that are not committed, as git lists them.
+    pub fn uncommitted(&self) -> String {
+        self.sh("git status --porcelain -uall")
+            .out
+            .lines()
+            .map(str::trim)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    /// Runs the last command in `message` that restores files.
+    #[track_caller]
+    pub fn restore(&self, message: &str) {
+        let line = message.lines().rfind(|line| line.contains("git apply"));
+        let line = line.unwrap_or_else(|| panic!("no command in {message}"));
+        self.sh(&line[line.find("(cd ").or(line.find("git diff-tree")).unwrap()..]).is(0, "");
+    }
+
     /// Has the agent run a shell command, and waits until it has.
     pub fn order(&mut self, call: &AgentCall, command: &str) {
         writeln!(self.orders, "{} {command}; : >\"$HOME/obeyed\"", call.pid).unwrap();

@@ -19,6 +19,13 @@ pub const INCIDENT: &str = include_str!("../../../samples/sample_QUEUE_broken.md
 pub const HEALTHY: &str = include_str!("../../../samples/sample_QUEUE.md");
 pub const JAPANESE: &str = include_str!("../../../samples/sample_QUEUE.ja.md");
 
+/// Asserts that `text` has each of `parts`, however its lines are wrapped.
+#[track_caller]
+pub fn says(text: &str, parts: &[&str]) {
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    parts.iter().for_each(|part| assert!(words.contains(part), "no {part:?} in:\n{text}"));
+}
+
 pub fn on_day<T>(markdown: &str, day: &str, look: impl FnOnce(&Queue) -> T) -> T {
     let text = Text::decode(markdown.as_bytes()).unwrap();
     look(&Queue::read(&text, day.parse().unwrap()).unwrap())

@@ -6,7 +6,7 @@ use refill_loop::internals::{
     AnswerText, Call, Check, Exit, Health, Limits, Memory, Record, Timestamp, ToRead, Wording,
     Worker, choose, end_unit,
 };
-use refill_loop::{Finding, Outlook, Queue, Text, forecast};
+use refill_loop::{Finding, Head, Outlook, Queue, Text, forecast};
 use serde_json::Value;
 
 pub struct Rig {
@@ -15,6 +15,7 @@ pub struct Rig {
     /// `--today`.
     pub today: Option<&'static str>,
     pub same_row: u32,
+    pub review: u32,
     pub check: Option<Check>,
     pub now: Timestamp,
     /// The commit that the project is on, and whether the queue's file is gone.
@@ -55,6 +56,7 @@ impl Rig {
             limits: Limits::default(),
             today: None,
             same_row: 0,
+            review: 0,
             check: None,
             now: "2026-09-15T00:00:00Z".parse().unwrap(),
             head: None,
@@ -153,10 +155,16 @@ impl Rig {
     }
 
     fn facts(&self) -> Call {
-        let (same_row, limits, check, head) =
-            (self.same_row, self.limits, self.check.clone(), self.head.clone());
+        let (same_row, limits, check, head) = (
+            self.same_row,
+            self.limits,
+            self.check.clone(),
+            Head { commit: self.head.clone(), branch: None },
+        );
         Call {
+            check_command: check.as_ref().map(|check| check.command.clone()),
             check,
+            review: self.review,
             same_row,
             limits,
             head,
@@ -187,6 +195,7 @@ impl Rig {
         match &self.text {
             AnswerText { refill: true, .. } => "refill".to_owned(),
             AnswerText { repair: true, .. } => "repair".to_owned(),
+            AnswerText { review: true, .. } => "review".to_owned(),
             AnswerText { probe: true, .. } => "probe".to_owned(),
             AnswerText { lineno: Some(line), .. } => line.to_string(),
             AnswerText { action, .. } => (*action).to_owned(),
