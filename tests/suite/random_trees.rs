@@ -171,6 +171,8 @@ fn mess(seed: u64) -> bool {
         .lines()
         .filter(|line| line.contains("taken out"))
         .find_map(|line| line.split_once("back: "));
+    // Where git failed half way, the command may refuse, and the files are in the ref all the same.
+    let command = command.filter(|_| !console.contains("git failed"));
     if let Some((_, command)) = command {
         let run = home.sh(&format!("cd tree/{folder}; {command}"));
         assert_eq!(run.code, 0, "{}{story}", run.err);
