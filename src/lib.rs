@@ -42,6 +42,7 @@ mod process;
 mod queue;
 mod report;
 mod runner;
+mod secrets;
 mod source;
 mod state;
 mod tree;
