@@ -45,6 +45,7 @@ mod runner;
 mod secrets;
 mod source;
 mod state;
+mod stream;
 mod tree;
 
 pub use calendar::Day;
