@@ -36,6 +36,7 @@ mod exit;
 mod forecast;
 mod git;
 mod input;
+mod log;
 mod memory;
 mod normalize;
 mod process;
