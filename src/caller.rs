@@ -13,6 +13,7 @@ use crate::queue::Queue;
 use crate::report::{self, AnswerText, Wording};
 use crate::state::folder::Folder;
 use crate::state::journal::{Journal, Loaded};
+use crate::state::logs::{LOGS, LogKind, log_name};
 
 pub struct Caller {
     pub input: Input,
@@ -33,6 +34,8 @@ pub struct News {
     /// The message for `--notify`, if a person is needed now.
     pub alert: Option<String>,
     pub warnings: Vec<String>,
+    /// The number of this worker's latest unit.
+    pub number: u64,
     /// The number of the last call that was a `--resume`.
     pub resumed: u64,
     /// A script's agent may have been at work in this runner's tree.
@@ -61,11 +64,21 @@ impl Caller {
     /// Ends the worker's unit if it has one, and starts its next. With `peek`, nothing is recorded.
     pub fn next(&mut self, call: &Call, peek: bool) -> Result<(Answer, AnswerText, News)> {
         let (file, order) = (self.input.name_in_prompt(), self.refill_order.clone());
-        let wording =
-            Wording { file: &file, refill_order: order.as_deref(), worker: Some(&call.worker) };
+        let logs = self.folder.path.join(LOGS);
         let ((answer, text), news) = self.call(call, peek, |memory, queue, call, step| {
             let answer = dispatch::choose(memory, queue, &step.seen, call);
             step.start(memory, queue, call, &answer);
+            let last_try = if let Answer::Unit(unit) = &answer {
+                unit.context.earlier.last.as_ref()
+            } else {
+                None
+            };
+            let log = last_try
+                .map(|it| logs.join(log_name(it.number, LogKind::Unit)))
+                .filter(|log| log.exists());
+            let (refill_order, last_log) = (order.as_deref(), log.as_deref());
+            let wording =
+                Wording { file: &file, refill_order, worker: Some(&call.worker), last_log };
             let text = AnswerText::new(&answer, queue, &wording);
             (answer, text)
         })?;
@@ -171,7 +184,8 @@ impl Caller {
         }
         let alert = report::alert::message(&step.alerts, &queue, &self.input.name, memory, worker);
 
-        let resumed = memory.resumed;
+        let (resumed, number) =
+            (memory.resumed, memory.units_of(worker).next_back().map_or(0, |it| it.number));
 
         // Two runners that sleep would otherwise wake each other for ever.
         let is_repeat = call.is_runner && last.is_some_and(|last| repeats(&step.record, &last));
@@ -189,7 +203,7 @@ impl Caller {
         self.journal = journal.into_file().or(self.journal.take());
         Ok((
             result,
-            News { ended: step.record.ended, alert, warnings, resumed, has_unseen_company },
+            News { ended: step.record.ended, alert, warnings, number, resumed, has_unseen_company },
         ))
     }
 }

@@ -10,6 +10,8 @@ pub enum Exit {
     Status(i32),
     /// It ran out of time.
     TimedOut,
+    /// It printed nothing for too long.
+    Stalled,
     /// Something other than the runner sent it this signal.
     Signal(i32),
     /// The runner was told to end it.
@@ -40,7 +42,7 @@ impl Exit {
     pub fn status(self) -> i32 {
         match self {
             Self::Status(status) => status,
-            Self::TimedOut => TIMED_OUT,
+            Self::TimedOut | Self::Stalled => TIMED_OUT,
             Self::Signal(signal) => signal.saturating_add(128),
             Self::Interrupted | Self::RunnerDied => 143,
         }

@@ -55,6 +55,7 @@ pub use forecast::{Code, Finding, Fix, Morning, Outlook, forecast};
 pub use memory::{HalfDone, Head, Repair, Stop, TreeFault, Wait, Work};
 pub use queue::{Blocker, BlockerKind, Counts, Kind, Queue, Row, State, Warning};
 pub use source::Text;
+pub use stream::{Dollars, DownCause};
 
 /// No part of the API, and absent unless the feature of that name is on.
 #[cfg(feature = "internals")]
@@ -65,7 +66,10 @@ pub mod internals {
     pub use crate::exit::Exit;
     pub use crate::forecast::Health;
     pub use crate::forecast::to_read::ToRead;
+    pub use crate::log::{LogWriter, transcript};
     pub use crate::memory::{Check, Memory, Record, Worker};
     pub use crate::report::{AnswerText, Wording};
+    pub use crate::secrets::Secrets;
     pub use crate::state::journal::{Journal, Loaded};
+    pub use crate::stream::{Channel, Heard, Listener, OutputTail, Spending};
 }

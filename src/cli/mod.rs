@@ -5,6 +5,7 @@ mod flags;
 mod forecast;
 mod forecast_flags;
 mod hook;
+mod log;
 mod output;
 mod refill;
 mod refill_flags;

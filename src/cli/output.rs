@@ -43,6 +43,22 @@ pub fn print_styled(render: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Resu
     print(|_| anstream::AutoStream::auto(io::stdout()).write_all(&page))
 }
 
+/// Sleeps for `span`, and says whether standard output still has a reader, as far as can be told.
+pub fn wait_while_open(span: std::time::Duration) -> bool {
+    std::thread::sleep(span);
+    #[cfg(unix)]
+    {
+        use nix::poll::{PollFd, PollFlags, poll};
+        let stdout = io::stdout();
+        let mut files = [PollFd::new(std::os::fd::AsFd::as_fd(&stdout), PollFlags::empty())];
+        let is_closed =
+            |events: PollFlags| events.intersects(PollFlags::POLLERR | PollFlags::POLLHUP);
+        poll(&mut files, 0_u8).is_err() || !files[0].revents().is_some_and(is_closed)
+    }
+    #[cfg(not(unix))]
+    true
+}
+
 /// Writes one line on standard error for each message. If that fails, there is nowhere to say so.
 pub fn complain(label: &str, messages: impl IntoIterator<Item: Display>) {
     let mut out = BufWriter::new(io::stderr().lock());

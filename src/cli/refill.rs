@@ -39,6 +39,11 @@ fn run(flags: &Flags, input: Input) -> Result<Conclusion> {
     if flags.status {
         return status(flags, &input);
     }
+    if flags.log {
+        let folder = Folder::new(flags.state.as_deref(), &input)?;
+        return super::log::show(&folder, flags.worker.as_deref(), flags.unit)
+            .map(|()| Conclusion::Fine);
+    }
     // A hook's standard input is the host's, and the runner reads its queue again and again.
     if flags.format() == Format::Hook || flags.run.is_some() {
         ensure!(
@@ -92,7 +97,8 @@ fn answer_from_file(
     let today = flags.today.map_or_else(|| Timestamp::now().map(Timestamp::day), Ok)?;
     let queue = input.named(Queue::read(&text, today))?;
     let answer = dispatch::answer(&queue, flags.same_row, flags.limits().same_row_limit);
-    let wording = Wording { file: &input.name_in_prompt(), refill_order, worker: None };
+    let wording =
+        Wording { file: &input.name_in_prompt(), refill_order, worker: None, last_log: None };
     let text = AnswerText::new(&answer, &queue, &wording);
     deliver(flags.format(), &answer, &text, &report::warnings(&input.name, queue.warnings(), 0))
 }
@@ -123,7 +129,13 @@ fn deliver(
 
 fn run_agent(flags: &Flags, words: &[String], caller: Caller, call: Call) -> Result<Conclusion> {
     ensure!(!flags.timeout.0.is_zero(), "--timeout must be more than 0");
+    let stall_timeout = flags.stall_timeout.map(|minutes| minutes.0).filter(|span| !span.is_zero());
+    ensure!(
+        call.limits.max_spending.cost != Some(Default::default()),
+        "--max-cost must be more than 0"
+    );
     let agent = Agent::new(words, &flags.model)?;
+    let fallback = flags.fallback.as_deref().map(Agent::from_line).transpose()?;
     let unfilled = agent.unfilled_argument().map(|word| {
         format!("{{prompt}} is filled only as a whole argument, and not in {word:?}; use $UNIT_PROMPT there")
     });
@@ -131,6 +143,8 @@ fn run_agent(flags: &Flags, words: &[String], caller: Caller, call: Call) -> Res
     let (check, notify) = (flags.check.clone(), flags.notify.clone());
     let settings = Settings {
         agent,
+        fallback,
+        stall_timeout,
         timeout: flags.timeout.0,
         check,
         notify,

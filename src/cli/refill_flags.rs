@@ -11,6 +11,7 @@ use super::samples::Sample;
 use crate::calendar::Day;
 use crate::dispatch::Limits;
 use crate::runner::agent::Model;
+use crate::stream::{Dollars, Spending};
 
 const RUNNING: &str = "Running an agent";
 const MEMORY: &str = "Memory and limits";
@@ -33,8 +34,8 @@ With --format hook, every answer exits 0 and every failure exits 1.";
 #[derive(Parser)]
 #[command(name = "refill-loop", version, after_help = after_help(AFTER_HELP), args_override_self = true)]
 #[command(override_usage = "refill-loop QUEUE [OPTIONS] [--run AGENT [ARGS]...]")]
-#[command(group(ArgGroup::new("memory").args(["state", "run", "last_exit", "status", "resume"]).multiple(true)))]
-#[command(group(ArgGroup::new("command").args(["run", "last_exit", "status", "resume", "print"])))]
+#[command(group(ArgGroup::new("memory").args(["state", "run", "last_exit", "status", "resume", "log"]).multiple(true)))]
+#[command(group(ArgGroup::new("command").args(["run", "last_exit", "status", "resume", "log", "print"])))]
 pub struct Flags {
     /// The day, with its year [default: today in local time]
     #[arg(long, value_name = "D")]
@@ -64,6 +65,14 @@ pub struct Flags {
     #[arg(long, conflicts_with = "peek")]
     pub status: bool,
 
+    /// Show what the agent did in its latest unit, and follow it while it runs
+    #[arg(long, conflicts_with_all = ["peek", "format", "json"])]
+    pub log: bool,
+
+    /// With --log: the unit with this number
+    #[arg(long, value_name = "N", requires = "log", value_parser = |text: &str| text.trim_start_matches('#').parse::<u64>())]
+    pub unit: Option<u64>,
+
     /// After you have fixed the agent: forget all tries, and lift every stop but the day's cap
     #[arg(long, conflicts_with_all = ["peek", "format", "json"])]
     pub resume: bool,
@@ -80,6 +89,27 @@ pub struct Flags {
     /// End the agent, and all that it started, after this long
     #[arg(long, value_name = "MINUTES", requires = "run", help_heading = RUNNING, default_value = "60")]
     pub timeout: Minutes,
+
+    /// End an agent that has printed nothing for this long
+    #[arg(long, value_name = "MINUTES", requires = "run", help_heading = RUNNING)]
+    pub stall_timeout: Option<Minutes>,
+
+    /// A second agent, which works while the first is down or over --max-usage
+    #[arg(long, value_name = "'AGENT ARGS'", requires = "run", help_heading = RUNNING)]
+    pub fallback: Option<String>,
+
+    /// Stop once the last 24 hours have cost this much
+    #[arg(long, value_name = "DOLLARS", requires = "run", help_heading = RUNNING)]
+    max_cost: Option<Dollars>,
+
+    /// Stop once the last 24 hours have used this many tokens
+    #[arg(long, value_name = "N", requires = "run", help_heading = RUNNING, value_parser = value_parser!(u64).range(1..))]
+    max_tokens: Option<u64>,
+
+    /// Wait for the reset once this share of the agent's plan is used; over 100 allows paid use
+    #[arg(long, value_name = "PERCENT", requires = "run", help_heading = RUNNING)]
+    #[arg(default_value_t = 100, value_parser = value_parser!(u16).range(1..))]
+    max_usage: u16,
 
     /// A shell command that must pass after each row, or the agent is sent to repair it
     #[arg(long, value_name = "COMMAND", requires = "run", help_heading = RUNNING)]
@@ -177,6 +207,8 @@ impl Flags {
             max_units,
             pause: self.pause.0,
             lease: self.lease.0,
+            max_spending: Spending { cost: self.max_cost, tokens: self.max_tokens },
+            max_usage: Some(self.max_usage).filter(|&percent| self.run.is_some() && percent <= 100),
         }
     }
 

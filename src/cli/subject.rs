@@ -13,6 +13,7 @@ use crate::queue::Queue;
 use crate::report::Report;
 use crate::state::folder::Folder;
 use crate::state::journal::{Journal, Loaded};
+use crate::state::logs::LogKind;
 
 /// What to report on.
 pub struct Subject<'a> {
@@ -70,6 +71,7 @@ impl Subject<'_> {
             out: out.collect(),
             warnings,
             skipped,
+            log: &|number| folder.as_ref()?.log(number, LogKind::Unit),
         })
     }
 }

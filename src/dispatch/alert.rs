@@ -4,12 +4,13 @@ use std::mem::discriminant;
 use std::time::Duration;
 
 use super::Observation;
-use super::progress::{down_since, standing_stops};
-use crate::calendar::Timestamp;
-use crate::memory::{Memory, Record, RecordedAnswer, Stop};
+use super::outage::{Outage, is_covered, outage, outages};
+use super::progress::standing_stops;
+use crate::memory::{AgentRole, Memory, Record, RecordedAnswer, Stop, Worker};
 use crate::queue::{Queue, State};
+use crate::stream::DownCause;
 
-/// An agent that is down for this long needs a person.
+/// An agent that is down for this long, and does not say why, needs a person.
 pub const LONG_OUTAGE: Duration = Duration::from_secs(30 * 60);
 
 /// Something that the runner's `--notify` tells at once.
@@ -17,19 +18,28 @@ pub const LONG_OUTAGE: Duration = Duration::from_secs(30 * 60);
 pub enum Alert {
     /// So many rows went without a tick.
     Wiped(usize),
-    /// The agent has been down for 30 minutes, since this time.
-    AgentDown(Timestamp),
+    /// An agent can't log in, or has been down for 30 minutes for no known cause.
+    AgentDown(Outage),
     /// The first stop of its kind since a row was done.
     Stopped(Stop),
     /// A unit marked the row at this index as waiting.
     Question(usize),
 }
 
-/// What is new in `record`, a wipe aside. The memory has not yet taken in its answer.
+/// Each agent's latest outage, if that was for its login.
+pub fn failed_logins(memory: &Memory, worker: &Worker) -> Vec<Outage> {
+    let latest =
+        [AgentRole::First, AgentRole::Fallback].map(|agent| outages(memory, worker, agent).pop());
+    latest.into_iter().flatten().filter(|outage| outage.cause == Some(DownCause::Login)).collect()
+}
+
+/// What is new in `record`, a wipe and a login aside. The memory has not yet taken in its answer.
 pub fn alerts(memory: &Memory, queue: &Queue, seen: &Observation, record: &Record) -> Vec<Alert> {
     let worker = &record.worker;
-    let down = down_since(memory, worker).filter(|since| {
-        let due = since.plus(LONG_OUTAGE);
+    let down = outage(memory, worker, AgentRole::First)
+        .filter(|it| it.cause.is_none() && !is_covered(memory, worker));
+    let down = down.filter(|outage| {
+        let due = outage.since.plus(LONG_OUTAGE);
         due <= record.time && memory.workers.get(worker).is_some_and(|call| call.at.time < due)
     });
     let mut alerts = Vec::from_iter(down.map(Alert::AgentDown));

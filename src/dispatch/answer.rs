@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::calendar::Timestamp;
-use crate::memory::{Stop, Wait, Work};
+use crate::memory::{AgentRole, Stop, Wait, Work};
 use crate::queue::{Kind, Queue};
 
 /// The answer to one call.
@@ -25,25 +25,31 @@ pub struct Unit {
     pub row: Option<usize>,
     /// Which model it is for.
     pub kind: Kind,
+    pub(crate) agent: AgentRole,
     pub(crate) context: Box<Context>,
 }
 
 impl Unit {
     pub(super) fn new(work: Work, row: Option<usize>, queue: &Queue) -> Self {
         let kind = row.map_or(Kind::Upstream, |index| queue.rows()[index].kind);
-        Self { work, row, kind, context: Box::default() }
+        Self { work, row, kind, agent: AgentRole::First, context: Box::default() }
     }
 }
 
 impl Answer {
     /// When a stop or a wait may end by itself, other than on the next day.
     pub(crate) fn until(&self) -> Option<Timestamp> {
-        use Stop::{MaxIdle, MaxUnits, SameRowLimit};
+        use Stop::{MaxCost, MaxIdle, MaxTokens, MaxUnits, SameRowLimit};
         match *self {
             Self::Stop(
                 SameRowLimit { until, .. } | MaxIdle { until, .. } | MaxUnits { until, .. },
             ) => until,
-            Self::Wait(Wait::Worker { until, .. } | Wait::AgentDown { until, .. }) => Some(until),
+            Self::Stop(MaxCost { until, .. } | MaxTokens { until, .. }) => until,
+            Self::Wait(
+                Wait::Worker { until, .. }
+                | Wait::AgentDown { until, .. }
+                | Wait::Usage { until, .. },
+            ) => Some(until),
             _ => None,
         }
     }

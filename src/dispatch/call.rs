@@ -6,6 +6,7 @@ use super::Limits;
 use crate::calendar::Timestamp;
 use crate::exit::Exit;
 use crate::memory::*;
+use crate::stream::Heard;
 
 /// One call that is remembered. Its day is the one that the queue is seen from.
 #[derive(Clone, Debug, Default)]
@@ -14,7 +15,7 @@ pub struct Call {
     pub worker: Worker,
     /// How the unit that this worker has out ended. It is ignored if there is none.
     pub exit: Exit,
-    pub last_line: Option<String>,
+    pub heard: Option<Box<Heard>>,
     pub commits: Commits,
     pub events: Vec<TreeEvent>,
     /// The texts of the rows that waited until that unit undid the queue's uncommitted edits.
@@ -28,6 +29,9 @@ pub struct Call {
     pub same_row: u32,
     pub limits: Limits,
     pub is_runner: bool,
+    /// A hash of the command line of a runner's first agent, and whether it has a second.
+    pub command: Option<u64>,
+    pub has_fallback: bool,
     /// After how many finished rows a review is due, or 0 for never.
     pub review: u32,
     /// The queue's path from the state folder, if that is news.
@@ -54,6 +58,11 @@ pub struct TreeFacts {
 }
 
 impl Call {
+    /// The agent exited 0, and did not say that it is down.
+    pub(super) fn has_succeeded(&self) -> bool {
+        self.exit == Exit::SUCCESS && self.heard.as_ref().is_none_or(|heard| heard.down.is_none())
+    }
+
     pub(super) fn fault(&self) -> Option<&TreeFault> {
         self.tree.as_ref()?.fault.as_ref()
     }

@@ -26,10 +26,13 @@ fn from_queue(queue: &Queue) -> Unit {
 pub fn choose(memory: &Memory, queue: &mut Queue, seen: &Observation, call: &Call) -> Answer {
     let mut unit = most_urgent(memory, queue, seen, call);
     let situation = Situation { memory, queue, seen, call };
-    situation.hold_back(unit.work).unwrap_or_else(|| {
-        situation.inform(&mut unit);
-        Answer::Unit(unit)
-    })
+    match situation.admit(unit.work) {
+        Ok(agent) => {
+            situation.inform(&mut unit);
+            Answer::Unit(Unit { agent, ..unit })
+        }
+        Err(answer) => answer,
+    }
 }
 
 /// What the loop turns to next, once any stop or wait is over.

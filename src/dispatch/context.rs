@@ -62,8 +62,11 @@ impl Situation<'_> {
                 others.into_iter().flat_map(|it| &it.1).chain(&tree.others).cloned().collect();
         }
         let last = memory.units_of(&call.worker).next_back().and_then(|unit| unit.end.as_ref());
-        context.after =
-            last.filter(|end| end.outcome().came_to_nothing()).map(|end| end.ending.exit);
+        let is_turned_away =
+            memory.units_of(&call.worker).next_back().is_some_and(RecordedUnit::was_turned_away);
+        context.after = last
+            .filter(|end| end.outcome().came_to_nothing() && !is_turned_away)
+            .map(|end| end.ending.exit);
         context.after.take_if(|exit| {
             call.tree.as_ref().is_some_and(|tree| {
                 tree.others.is_empty() || !(tree.was_shared || *exit == Exit::RunnerDied)

@@ -1,14 +1,14 @@
-//! Every stop and wait. `progress.rs` has what they count, and `tries.rs` the caps on one row.
+//! Every stop and wait, in their order. `progress.rs` has what they count, `tries.rs` the caps on one
+//! row, `spending.rs` those on money and tokens, and `outage.rs` the waits for an agent.
 
 use std::time::Duration;
 
-use super::progress::{failure, rest, streak};
-use super::{Answer, Situation, Unit};
+use super::progress::{rest, streak};
+use super::{Answer, Situation};
 use crate::calendar::{DAY, HOUR, Timestamp};
 use crate::memory::*;
+use crate::stream::Spending;
 
-/// The minutes between probes of an agent that is down. The last is repeated.
-const PROBE_MINUTES: [u64; 4] = [1, 2, 4, 5];
 /// A stop's pause doubles so many times.
 const DOUBLINGS: u32 = 2;
 
@@ -27,27 +27,40 @@ pub struct Limits {
     pub pause: Duration,
     /// How long a worker holds a unit at most.
     pub lease: Duration,
+    /// Money and tokens in 24 hours.
+    pub max_spending: Spending,
+    /// The share of a plan, in percent, at which the loop waits for its reset.
+    pub max_usage: Option<u16>,
 }
 
 impl Default for Limits {
     fn default() -> Self {
         let [pause, lease] = [15, 120].map(|minutes| Duration::from_secs(60 * minutes));
-        Self { same_row_limit: 3, max_tries: 3, max_idle: 10, max_units: 200, pause, lease }
+        Self {
+            same_row_limit: 3,
+            max_tries: 3,
+            max_idle: 10,
+            max_units: 200,
+            pause,
+            lease,
+            max_spending: Spending::default(),
+            max_usage: None,
+        }
     }
 }
 
 impl Situation<'_> {
-    /// The stop, wait or probe that takes the place of `work`: the first that applies.
-    pub(super) fn hold_back(&self, work: Work) -> Option<Answer> {
-        let first = self
-            .needs_person()
-            .map(Answer::Stop)
-            .or_else(|| self.probe())
-            .or_else(|| self.max_units());
-        first.or_else(|| self.max_idle(work)).or_else(|| match work {
+    /// The agent that is to do `work`, or else the first stop, wait or probe that takes its place.
+    pub(super) fn admit(&self, work: Work) -> Result<AgentRole, Answer> {
+        if let Some(stop) = self.needs_person().or_else(|| self.max_spending()) {
+            return Err(Answer::Stop(stop));
+        }
+        let agent = self.available_agent()?;
+        let held_back = self.max_units().or_else(|| self.max_idle(work)).or_else(|| match work {
             Work::Row | Work::Review => None,
             _ => self.other_worker(work).or_else(|| self.no_refill(work).map(Answer::Stop)),
-        })
+        });
+        held_back.map_or(Ok(agent), Err)
     }
 
     /// The stops that no pause and no unit ends.
@@ -62,21 +75,12 @@ impl Situation<'_> {
         }
     }
 
-    /// After a failed unit: a probe of the same model, or the wait for it.
-    fn probe(&self) -> Option<Answer> {
-        let (unit, UnitEnd { at, probes, .. }) = failure(self.memory, &self.call.worker)?;
-        if let Some((time, _)) = probes.last_failure
-            && let Some(minutes) = PROBE_MINUTES.iter().take(probes.failed as usize).next_back()
-            && let Some(until) = self.still_to_come(time, Duration::from_secs(60 * minutes))
-        {
-            return Some(Answer::Wait(Wait::AgentDown { since: at.time, until }));
-        }
-        let probe = Unit::new(Work::Probe, None, self.queue);
-        Some(Answer::Unit(Unit { kind: unit.handout.kind, ..probe }))
-    }
-
     fn max_units(&self) -> Option<Answer> {
-        let starts = self.memory.units_of(&self.call.worker).map(|unit| unit.started.time);
+        let starts = self
+            .memory
+            .units_of(&self.call.worker)
+            .filter(|unit| !unit.was_turned_away())
+            .map(|unit| unit.started.time);
         let mut ends: Vec<_> = starts.filter_map(|time| self.still_to_come(time, DAY)).collect();
         let surplus = ends.len().checked_sub(self.call.limits.max_units as usize)?;
         ends.sort();
@@ -134,7 +138,7 @@ impl Situation<'_> {
         ))
     }
 
-    fn still_to_come(&self, start: Timestamp, length: Duration) -> Option<Timestamp> {
+    pub(super) fn still_to_come(&self, start: Timestamp, length: Duration) -> Option<Timestamp> {
         Some(start.plus(length)).filter(|&end| self.call.now.is_within(start, end))
     }
 }

@@ -8,9 +8,11 @@ mod choose;
 mod context;
 mod limits;
 mod observe;
+pub mod outage;
 mod outcome;
 pub mod progress;
 mod review;
+pub mod spending;
 mod tries;
 
 pub use alert::{Alert, LONG_OUTAGE};
@@ -56,14 +58,17 @@ pub fn end_unit(memory: &mut Memory, queue: &mut Queue, call: &Call) -> Step {
     let mut step = look(memory, queue, call, Some(call.exit));
     let situation = Situation { memory, queue, seen: &step.seen, call };
     let outcome = match memory.unit_out(&call.worker) {
-        Some(unit) => by_result(situation, unit).or(Some(by_exit(call.exit, Outcome::NoResult))),
-        None => memory.has_probe_out(&call.worker).then(|| by_exit(call.exit, Outcome::Answered)),
+        Some(unit) => by_result(situation, unit).or(Some(by_exit(call, Outcome::NoResult))),
+        None => memory.probe_out(&call.worker).map(|_| by_exit(call, Outcome::Answered)),
     };
-    step.record.ended = outcome.map(|outcome| {
-        let last_line = call.last_line.clone().filter(|_| outcome.came_to_nothing());
-        Ending { outcome, exit: call.exit, last_line, commits: call.commits.clone() }
-    });
+    let (exit, heard, commits) = (call.exit, call.heard.clone(), call.commits.clone());
+    step.record.ended = outcome.map(|outcome| Ending { outcome, exit, heard, commits });
+    let logins_before = alert::failed_logins(memory, &call.worker);
     memory.apply_ending(&step.record);
+    let logins = alert::failed_logins(memory, &call.worker).into_iter();
+    let is_new =
+        |outage: &outage::Outage| logins_before.iter().all(|old| old.since != outage.since);
+    step.alerts.extend(logins.filter(is_new).map(Alert::AgentDown));
     step
 }
 
@@ -113,10 +118,12 @@ impl Step {
                     retry: unit.context.retry,
                     is_last: matches!(unit.work, Work::Row | Work::Refill)
                         && queue.is_last_work(unit.row),
+                    agent: unit.agent,
                     until: call.now.plus(call.limits.lease),
                 })
             }
         };
+        self.record.command = call.command.filter(|_| matches!(answer, RecordedAnswer::Unit(_)));
         self.finish(memory, queue, Some(answer));
     }
 
@@ -139,6 +146,7 @@ pub fn blank_record(call: &Call, day: Day, answer: Option<RecordedAnswer>) -> Re
         head: call.head.commit.clone(),
         branch: call.head.branch.clone(),
         runner: call.is_runner,
+        command: None,
         watched: call.tree.is_some(),
         max_tries: call.limits.max_tries,
         review: call.review,

@@ -86,13 +86,11 @@ impl<'a> Observer<'a> {
     fn file_state(&self, is_wiped: bool) -> FileState {
         let last_id = self.memory.rows.last_id;
         let had_last_rows = self.out.iter().any(|it| it.handout.is_last && it.last_id == last_id);
-        let ended = self.ended.map(|(unit, exit)| (unit.work, exit));
+        let ended = self.ended.map(|(unit, _)| unit.work).filter(|_| self.call.has_succeeded());
         match self.memory.file {
             FileState::Finished | FileState::Gone if self.call.queue_is_missing => self.memory.file,
             _ if self.call.queue_is_missing && had_last_rows => FileState::Finished,
-            _ if is_wiped && ended != Some((Work::Repair(Repair::Wipe), Exit::SUCCESS)) => {
-                FileState::Wiped
-            }
+            _ if is_wiped && ended != Some(Work::Repair(Repair::Wipe)) => FileState::Wiped,
             _ if self.call.queue_is_missing => FileState::Gone,
             _ => FileState::Sound,
         }

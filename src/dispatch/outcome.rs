@@ -1,15 +1,14 @@
 //! What became of a unit: the first outcome that applies.
 
-use super::{Situation, Tries};
-use crate::exit::Exit;
+use super::{Call, Situation, Tries};
 use crate::memory::{FileState, Outcome, RecordedUnit, Repair, Work};
 use crate::queue::State;
 
 /// Of a unit that left nothing to show in the queue, where `success` is that of exit status 0.
-pub fn by_exit(exit: Exit, success: Outcome) -> Outcome {
-    match exit {
-        Exit::SUCCESS => success,
-        _ if exit.was_cut_short() => Outcome::Interrupted,
+pub fn by_exit(call: &Call, success: Outcome) -> Outcome {
+    match call.exit {
+        _ if call.has_succeeded() => success,
+        exit if exit.was_cut_short() => Outcome::Interrupted,
         _ => Outcome::Failed,
     }
 }
@@ -44,7 +43,7 @@ pub fn by_result(situation: Situation, unit: &RecordedUnit) -> Option<Outcome> {
         }
         .then_some(Outcome::Repaired),
         (Work::Review, _) => {
-            (call.exit == Exit::SUCCESS || opened.next().is_some()).then_some(Outcome::Reviewed)
+            (call.has_succeeded() || opened.next().is_some()).then_some(Outcome::Reviewed)
         }
         (Work::Row, None) | (Work::Probe, _) => None,
         // The prompt lets the last row mark itself as the generator, and go on as one.
@@ -63,7 +62,7 @@ pub fn by_result(situation: Situation, unit: &RecordedUnit) -> Option<Outcome> {
         _ if opened.next().is_some() => Some(Outcome::Planned { as_generator: true }),
         _ => {
             let asked = rows.iter().zip(ids).filter(|(row, id)| {
-                call.exit == Exit::SUCCESS
+                call.has_succeeded()
                     && row.state() == State::Blocked
                     && memory.rows.from_refill.contains(id)
             });

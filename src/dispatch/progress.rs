@@ -2,7 +2,7 @@
 
 use super::Observation;
 use super::tries::FREE_MISSES;
-use crate::calendar::{Day, Timestamp};
+use crate::calendar::Day;
 use crate::memory::*;
 use crate::queue::Queue;
 
@@ -44,6 +44,7 @@ pub fn streak<'m>(
     {
         if worker.map_or(unit.handout.work == Work::Row, |worker| unit.worker != *worker)
             || unit.handout.work == Work::Review
+            || unit.was_turned_away()
         {
             continue;
         }
@@ -76,16 +77,4 @@ pub fn rest(memory: &Memory, queue: &Queue, seen: &Observation) -> Option<(usize
         }
     }
     None
-}
-
-/// The worker's last unit, if it failed and no probe has succeeded since. Once a probe has failed
-/// too, the agent is down.
-pub fn failure<'m>(memory: &'m Memory, worker: &Worker) -> Option<(&'m RecordedUnit, &'m UnitEnd)> {
-    let unit = memory.units_of(worker).next_back()?;
-    let end = unit.end.as_ref().filter(|end| end.at.call > memory.resumed)?;
-    (end.outcome() == Outcome::Failed && end.probes.answered.is_none()).then_some((unit, end))
-}
-
-pub fn down_since(memory: &Memory, worker: &Worker) -> Option<Timestamp> {
-    failure(memory, worker).filter(|(_, end)| end.probes.failed > 0).map(|(_, end)| end.at.time)
 }

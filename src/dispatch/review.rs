@@ -11,8 +11,9 @@ impl Situation<'_> {
         let (memory, every) = (self.memory, self.call.review as usize);
         let Some(latest) = memory.unreviewed.last().filter(|_| every > 0) else { return false };
         let since = memory.units.iter().rev().take_while(|unit| unit.started.call >= latest.call);
-        let misses =
-            since.filter(|unit| unit.handout.work == Work::Review).filter_map(|unit| unit.miss());
+        let misses = since
+            .filter(|unit| unit.handout.work == Work::Review && !unit.was_turned_away())
+            .filter_map(|unit| unit.miss());
         let misses: Vec<_> = misses.collect();
         (before_refill || memory.unreviewed.len() >= every)
             && !misses.contains(&Miss::Fruitless)

@@ -25,6 +25,7 @@ impl<'m> Tries<'m> {
         let mut tries = Self { memory, by_row: HashMap::default(), by_text: HashMap::default() };
         for unit in memory.units.iter().filter(|unit| {
             (unit.started.day == day && unit.started.call > memory.resumed)
+                && !unit.was_turned_away()
                 && unit.outcome() != Some(Outcome::Planned { as_generator: true })
         }) {
             let Some(id) = unit.row() else { continue };

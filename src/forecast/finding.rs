@@ -6,9 +6,11 @@ use std::str::FromStr;
 use serde::Serialize;
 
 use crate::calendar::{Day, Timestamp};
+use crate::dispatch::outage::Outage;
 use crate::exit::Exit;
 use crate::memory::{Stop, TreeFault, Worker};
 use crate::queue::{Blocker, Conflict, Counts, InsertionPoint, Language};
+use crate::stream::DownCause;
 
 /// The kinds of finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -122,8 +124,8 @@ pub enum Trouble {
     RunnerDied(Timestamp),
     /// The unit that went out at this time is past its lease.
     Overdue(Timestamp),
-    /// Its agent has been down since this time.
-    AgentDown(Timestamp),
+    /// Its agent is down.
+    AgentDown(Outage),
     /// Repairs have left the check failing.
     CheckFails,
     /// It stands stopped by `--max-idle`.
@@ -139,6 +141,8 @@ pub struct LastWords {
     pub exit: Option<Exit>,
     /// The last line that it printed.
     pub line: Option<String>,
+    /// The tool calls that it was not permitted.
+    pub refused: Vec<String>,
 }
 
 /// What clears a finding. It prints as a sentence, and compares equal to that sentence.
@@ -175,12 +179,28 @@ pub enum Fix {
     NextPlan,
     /// Get the agent working.
     Agent,
+    /// Log the agent in.
+    LogIn,
+    /// Wait for the usage limit to end, or lift it.
+    Limit,
+    /// Have the agent report what it uses, or drop the cap.
+    GiveFigures,
     /// Make the check pass.
     Check,
     /// Undo this fault of the work tree, or any that git shows.
     Tree(Option<Box<TreeFault>>),
     /// Make the row wait again.
     RestoreWait,
+}
+
+impl Fix {
+    pub(crate) fn for_outage(cause: Option<DownCause>) -> Self {
+        match cause {
+            Some(DownCause::Login) => Self::LogIn,
+            Some(DownCause::UsageLimit) => Self::Limit,
+            None => Self::Agent,
+        }
+    }
 }
 
 impl Finding {

@@ -117,7 +117,8 @@ impl Health {
 
     /// A closed row that has been written again does not count, unless that waits for a later day.
     fn nothing_finished(&self, queue: &Queue) -> Option<Finding> {
-        let ended: Vec<_> = self.units().filter(|unit| unit.end.is_some()).collect();
+        let ended: Vec<_> =
+            self.units().filter(|unit| unit.end.is_some() && !unit.was_turned_away()).collect();
         let stands = |&(row, again): &(&ClosedRow, Option<usize>)| {
             (row.how == CloseReason::Ticked || row.by_own_unit)
                 && again.is_none_or(|index| queue.rows()[index].date >= Some(queue.day()))

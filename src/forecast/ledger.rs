@@ -47,16 +47,27 @@ impl Ledger {
                 unit.end.as_ref().map_or(now, |end| end.at.time).min(unit.handout.until),
             );
             if let Some(end) = &unit.end {
-                let silence =
-                    end.probes.last_failure.as_ref().map(|(time, _)| time.plus(LONGEST_SLEEP));
+                let silence = end
+                    .probes
+                    .last_failure
+                    .as_ref()
+                    .map(|failure| failure.0)
+                    .or(end.ending.reports_outage().then_some(end.at.time))
+                    .map(|time| time.plus(LONGEST_SLEEP));
                 let last = silence.into_iter().chain(end.probes.answered).min();
-                add(cause, end.at.time, last.unwrap_or(end.at.time));
+                add(
+                    if end.met_outage() { Cause::AgentDown } else { cause },
+                    end.at.time,
+                    last.unwrap_or(end.at.time),
+                );
             }
         }
         memory.stops.iter().for_each(|stop| add(Cause::Stopped, stop.first.time, stop.until));
         for call in memory.workers.values() {
-            if let Some(RecordedAnswer::Stop(_) | RecordedAnswer::Wait(Wait::Worker { .. })) =
-                call.answer
+            if let Some(
+                RecordedAnswer::Stop(_)
+                | RecordedAnswer::Wait(Wait::Worker { .. } | Wait::Usage { .. }),
+            ) = call.answer
             {
                 add(Cause::Stopped, call.at.time, call.at.time.plus(LONGEST_SLEEP));
             }

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use super::health::{Health, SEVERAL_UNITS};
 use super::ledger::{Cause, Ledger};
+use super::workers::LONG_DOWNTIME;
 use crate::calendar::Timestamp;
+use crate::dispatch::outage::outages;
 use crate::memory::*;
 use crate::queue::Queue;
-
-const LONG_DOWNTIME: Duration = Duration::from_secs(6 * 60 * 60);
+use crate::stream::DownCause;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct ToRead {
@@ -35,7 +36,7 @@ pub enum Notice {
     /// So many units ended, and none was done.
     NoneDone(usize),
     LongDowntime(Duration),
-    CapReached(Worker),
+    CapReached(Worker, Stop),
     CheckNeverPassed(String),
     /// A runner got SIGTERM at this time, and has not been started since.
     Terminated(Worker, Timestamp),
@@ -86,8 +87,21 @@ impl ToRead {
 fn notices(health: &Health) -> Vec<Notice> {
     let (Health { memory, now, .. }, mut notices) = (health, Vec::new());
     let downtime = Ledger::new(memory, *now).total(Cause::AgentDown);
-    notices.extend((downtime > LONG_DOWNTIME).then_some(Notice::LongDowntime(downtime)));
-    let outcomes: Vec<_> = health.units().filter_map(RecordedUnit::outcome).collect();
+    let all = memory.workers.keys().flat_map(|worker| outages(memory, worker, AgentRole::First));
+    let short_limits = all.filter(|it| it.cause == Some(DownCause::UsageLimit)).filter_map(|it| {
+        let until = it.until.unwrap_or(*now);
+        Some(until.since(it.since))
+            .filter(|&span| span < LONG_DOWNTIME && until.is_in_day_before(*now))
+    });
+    notices.extend(
+        (downtime.saturating_sub(short_limits.sum()) > LONG_DOWNTIME)
+            .then_some(Notice::LongDowntime(downtime)),
+    );
+    let outcomes: Vec<_> = health
+        .units()
+        .filter(|it| !it.was_turned_away())
+        .filter_map(RecordedUnit::outcome)
+        .collect();
     if outcomes.len() >= SEVERAL_UNITS && !outcomes.contains(&Outcome::Done) {
         notices.push(Notice::NoneDone(outcomes.len()));
     }
@@ -108,10 +122,12 @@ fn notices(health: &Health) -> Vec<Notice> {
         );
     }
     for (worker, call) in memory.workers.iter().filter(|it| it.1.at.time.is_in_day_before(*now)) {
-        let mut stops = memory.stops.iter().filter(|it| it.until.is_in_day_before(*now));
-        if stops.any(|it| it.worker == *worker && matches!(it.stop, Some(Stop::MaxUnits { .. }))) {
-            notices.push(Notice::CapReached(worker.clone()));
-        }
+        let stops = memory
+            .stops
+            .iter()
+            .filter(|it| it.worker == *worker && it.until.is_in_day_before(*now));
+        let cap = stops.filter_map(|it| it.stop.clone()).rfind(Stop::is_cap);
+        notices.extend(cap.map(|cap| Notice::CapReached(worker.clone(), cap)));
         let unpassed = call.check.as_ref().filter(|it| !it.passed && !memory.is_broken(it));
         notices.extend(unpassed.map(|check| Notice::CheckNeverPassed(check.command.clone())));
         if call.answer == Some(RecordedAnswer::Exit { terminated: true }) {

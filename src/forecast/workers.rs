@@ -2,19 +2,37 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Finding, Fix, LastWords, Problem, Trouble};
 use crate::calendar::{DAY, Timestamp};
-use crate::dispatch::progress::{down_since, standing_stops};
+use crate::dispatch::outage::{Outage, is_covered, outage};
+use crate::dispatch::progress::standing_stops;
 use crate::dispatch::{LONG_OUTAGE, Observation};
 use crate::memory::*;
+use crate::stream::DownCause;
 
 /// A runner that has given no sign for this long can't go on.
 pub const STANDS_STILL: Duration = Duration::from_secs(10 * 60);
 
-/// When a live runner was last going on, and what keeps it from that, if it knows.
+/// A usage limit, or an outage that a fallback covers, is no news unless it lasts this long.
+pub const LONG_DOWNTIME: Duration = Duration::from_secs(6 * 60 * 60);
+
+/// When a live runner was last going on, and with what.
 pub struct Heartbeat {
     pub time: Timestamp,
-    pub error: Option<String>,
+    pub doing: Doing,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Doing {
+    Unknown,
+    /// With what the agent is doing, if it has said.
+    Agent(Option<String>),
+    Check,
+    Sleeping,
+    /// This error keeps it from going on.
+    Failing(String),
 }
 
 #[derive(Debug)]
@@ -54,8 +72,22 @@ impl WorkerStatus<'_> {
         self.heartbeat.is_some() || self.now.is_within(self.call.at.time, self.due().plus(DAY))
     }
 
-    pub fn down_since(&self) -> Option<Timestamp> {
-        down_since(self.memory, self.worker)
+    pub fn outage(&self) -> Option<Outage> {
+        outage(self.memory, self.worker, AgentRole::First)
+    }
+
+    /// The outage of either agent that needs a person.
+    fn bad_outage(&self) -> Option<Outage> {
+        let is_covered = is_covered(self.memory, self.worker);
+        let first = self.outage().filter(|outage| match (outage.cause, is_covered) {
+            (Some(DownCause::Login), _) => true,
+            (Some(DownCause::UsageLimit), true) => false,
+            (None, false) => self.now.since(outage.since) > LONG_OUTAGE,
+            _ => self.now.since(outage.since) > LONG_DOWNTIME,
+        });
+        let fallback = outage(self.memory, self.worker, AgentRole::Fallback);
+        first.or(fallback
+            .filter(|it| it.cause == Some(DownCause::Login) && it.since.is_in_day_before(self.now)))
     }
 
     pub fn activity(&self, seen: &Observation) -> Activity {
@@ -63,7 +95,7 @@ impl WorkerStatus<'_> {
         let is_running = is_alive || self.now.is_within(self.call.at.time, self.due());
         let unit = self.memory.units_of(self.worker).next_back();
         let stop = self.memory.stops.iter().rfind(|it| it.worker == *self.worker).filter(|it| {
-            let is_cap = matches!(it.stop, Some(Stop::MaxUnits { .. }));
+            let is_cap = it.stop.as_ref().is_some_and(Stop::is_cap);
             (is_cap || it.first.call > self.memory.resumed)
                 && unit.is_none_or(|unit| unit.started.call < it.first.call)
         });
@@ -84,7 +116,7 @@ impl WorkerStatus<'_> {
     pub fn finding(&self) -> Option<Finding> {
         let (time, is_alive) = (self.call.at.time, self.heartbeat.is_some());
         let still = self.heartbeat.filter(|beat| self.now.since(beat.time) > STANDS_STILL);
-        let down = self.down_since().filter(|since| since.plus(LONG_OUTAGE) < self.now);
+        let down = self.bad_outage();
         let stops = standing_stops(self.memory, self.worker);
         let is_idle = stops
             .iter()
@@ -97,6 +129,7 @@ impl WorkerStatus<'_> {
         let needs_person = needs_person.and_then(|stop| match stop {
             Stop::Tree { fault } => Some((stop, Fix::Tree(Some(fault.clone())))),
             Stop::SameRowLimit { repair: Some(Repair::Tree), .. } => Some((stop, Fix::Tree(None))),
+            Stop::NoFigure { .. } => Some((stop, Fix::GiveFigures)),
             Stop::LostWait { .. } if !self.memory.rows.lost_waits.is_empty() => {
                 Some((stop, Fix::RestoreWait))
             }
@@ -104,13 +137,20 @@ impl WorkerStatus<'_> {
         });
         let (trouble, fix) = match (still, down) {
             _ if !self.is_current() => return None,
-            (Some(beat), _) => (Trouble::StandsStill(beat.time, beat.error.clone()), Fix::Runner),
+            (Some(Heartbeat { time, doing }), _) => {
+                let error =
+                    if let Doing::Failing(error) = doing { Some(error.clone()) } else { None };
+                (Trouble::StandsStill(*time, error), Fix::Runner)
+            }
             _ if !is_alive && self.call.has_runner => (Trouble::RunnerDied(time), Fix::Restart),
             _ if !is_alive && self.is_overdue() => (Trouble::Overdue(time), Fix::Restart),
             _ if needs_person.is_some() => {
                 needs_person.map(|(stop, fix)| (Trouble::Stopped(stop.clone()), fix))?
             }
-            (_, Some(since)) => (Trouble::AgentDown(since), Fix::Agent),
+            (_, Some(outage)) => {
+                let fix = Fix::for_outage(outage.cause);
+                (Trouble::AgentDown(outage), fix)
+            }
             _ if self.check_still_fails(!stops.is_empty()) => (Trouble::CheckFails, Fix::Check),
             _ if is_idle => (Trouble::Idle, Fix::Agent),
             _ => return None,
@@ -149,7 +189,13 @@ impl WorkerStatus<'_> {
 pub fn last_words(memory: &Memory, worker: &Worker) -> LastWords {
     let end = memory.units_of(worker).rev().find_map(|unit| unit.end.as_ref());
     end.filter(|end| end.outcome().came_to_nothing()).map_or_else(LastWords::default, |end| {
-        let of_probe = end.probes.last_failure.clone().and_then(|(_, probe)| probe.last_line);
-        LastWords { exit: Some(end.ending.exit), line: of_probe.or(end.ending.last_line.clone()) }
+        let of_probe =
+            end.probes.last_failure.as_ref().and_then(|failure| failure.1.heard().one_line());
+        let heard = end.ending.heard();
+        LastWords {
+            exit: Some(end.ending.exit),
+            line: of_probe.or(heard.one_line()),
+            refused: heard.refused.clone(),
+        }
     })
 }

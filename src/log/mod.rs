@@ -10,7 +10,6 @@ mod tests;
 mod transcript;
 mod writer;
 
-pub use reading::doing_now;
 pub use transcript::transcript;
 pub use writer::LogWriter;
 

@@ -4,9 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use super::{END_BYTES, START_BYTES, note, parse_note};
-use crate::secrets::Secrets;
-use crate::stream::{Channel, Listener};
+use super::{START_BYTES, note, parse_note};
 
 const CHUNK_BYTES: u64 = 64 << 10;
 const LONGEST_NOTE: u64 = 64;
@@ -64,26 +62,4 @@ fn read_at(mut file: &File, offset: u64, most: u64) -> io::Result<Vec<u8>> {
     file.seek(SeekFrom::Start(offset))?;
     file.take(most.min(CHUNK_BYTES)).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// What the agent that is writing this log is doing now, as its [`Listener`] would say. It reads
-/// the first 64 KiB, which tell whose stream it is, and the last 256 KiB.
-pub fn doing_now(path: &Path, secrets: &Secrets) -> Option<String> {
-    let mut file = File::open(path).ok()?;
-    let mut listener = Listener::new(secrets.clone());
-    let start = read_at(&file, 0, CHUNK_BYTES).ok()?;
-    let end_offset = file.metadata().ok()?.len().saturating_sub(END_BYTES);
-    let is_whole = end_offset <= start.len() as u64;
-    if !is_whole {
-        file.seek(SeekFrom::Start(end_offset)).ok()?;
-    }
-    let mut end = Vec::new();
-    file.take(END_BYTES).read_to_end(&mut end).ok()?;
-
-    listener.push(Channel::Stdout, &start);
-    if !is_whole {
-        listener = listener.after_gap();
-    }
-    listener.push(Channel::Stdout, &end);
-    listener.doing()
 }

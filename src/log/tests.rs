@@ -77,7 +77,6 @@ fn a_long_log_has_its_start_and_its_latest_end_while_it_runs() {
         log.push(Stdout, step(number).as_bytes());
         assert!(path.metadata().unwrap().len() <= MOST_BYTES);
     }
-    assert_eq!(doing_now(&path, &secrets()).unwrap(), "step 149");
     let shown = follow(&path, || false);
     let (start, end) = shown.split_once("bytes of the log are left out here").unwrap();
     assert_eq!(steps_in(start), Vec::from_iter(0..20));
@@ -160,13 +159,4 @@ fn a_closed_pipe_ends_the_following() {
     while pipe.write_all(b"x").is_ok() {}
     let error = transcript(&path, &secrets(), &mut pipe, || true).unwrap_err();
     assert_eq!(error.kind(), io::ErrorKind::BrokenPipe);
-}
-
-#[test]
-fn doing_now_is_a_plain_logs_latest_line() {
-    let (path, mut log) = new_log();
-    assert_eq!(doing_now(&path, &secrets()), None);
-    log.push(Stdout, "waiting\n".repeat(50_000).as_bytes());
-    log.push(Stderr, b"using correct-horse");
-    assert_eq!(doing_now(&path, &secrets()).unwrap(), "using [masked]");
 }

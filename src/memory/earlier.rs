@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Commits, Memory, Moment, Outcome, Record, Repair, RowId, Saved, TreeEvent, Work};
 use crate::calendar::Timestamp;
+use crate::exit::Exit;
 
 /// How long saved files are kept once nothing needs them.
 pub const SAVED_FOR: Duration = Duration::from_secs(90 * 24 * 60 * 60);
@@ -17,9 +18,21 @@ const UNREVIEWED_BACKLOG: usize = 30;
 /// What a row's tries so far have left.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EarlierTries {
+    pub last: Option<LastTry>,
     pub commits: Commits,
     /// Its leftovers, the latest last.
     pub saved: Vec<Saved>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LastTry {
+    /// Of its unit.
+    pub number: u64,
+    pub outcome: Outcome,
+    pub exit: Exit,
+    pub message: Option<String>,
+    /// The tool calls that were not permitted.
+    pub refused: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,6 +87,27 @@ impl Memory {
             }
             (_, _, Outcome::Reviewed) => self.unreviewed.retain(|row| row.call > unit.started.call),
             _ => {}
+        }
+    }
+
+    /// For the unit at `index`, once it is known whose fault its ending was. What an outage or an
+    /// interruption says is kept only for want of anything better.
+    pub(super) fn note_last_try(&mut self, index: usize) {
+        let unit = &self.units[index];
+        let Some((id, ending)) = unit.row().zip(unit.end.as_ref().map(|end| &end.ending)) else {
+            return;
+        };
+        let last = &mut self.earlier.entry(id).or_default().last;
+        if unit.had_its_chance() || (last.is_none() && ending.shows_work()) {
+            let (message, refused) =
+                (ending.heard().message.clone(), ending.heard().refused.clone());
+            *last = Some(LastTry {
+                number: unit.number,
+                outcome: ending.outcome,
+                exit: ending.exit,
+                message,
+                refused,
+            });
         }
     }
 

@@ -58,13 +58,30 @@ impl Memory {
     }
 
     pub fn apply_ending(&mut self, record: &Record) {
-        let (at, was_probe) = (self.moment(record), self.has_probe_out(&record.worker));
+        let (at, probed) = (self.moment(record), self.probe_out(&record.worker));
         self.note_events(record, at);
-        let Some(index) = self.units.iter().rposition(|unit| unit.worker == record.worker) else {
+        let Some(index) = self.units.iter().rposition(|unit| {
+            unit.worker == record.worker && probed.is_none_or(|agent| agent == unit.handout.agent)
+        }) else {
             return;
         };
         let unit = &mut self.units[index];
         let was_known = unit.miss().is_some();
+        if let Some(heard) = record
+            .ended
+            .as_ref()
+            .map(Ending::heard)
+            .filter(|_| unit.handout.agent == AgentRole::First)
+        {
+            if let Some(command) = unit.command.filter(|_| probed.is_none()) {
+                let dearest = self.dearest.entry(command).or_default();
+                *dearest = dearest.max(heard.spending());
+            }
+            // A limit that is reached is waited out with probes, since it may be lifted early.
+            if heard.down.is_some() || !heard.plan.is_empty() {
+                self.plan = heard.down.is_none().then(|| (at, heard.plan.clone()));
+            }
+        }
         match (&mut unit.end, record.ended.clone()) {
             (None, ending) => {
                 let ending =
@@ -73,24 +90,32 @@ impl Memory {
                 unit.end = Some(UnitEnd { at, ending, committed, probes: Default::default() });
                 self.note_work(index, record.review);
             }
-            (Some(UnitEnd { probes, .. }), Some(probe)) if was_probe => match probe.outcome {
-                Outcome::Interrupted => return,
-                Outcome::Failed => {
-                    probes.failed = probes.failed.saturating_add(1);
-                    probes.last_failure = Some((at.time, probe));
+            (Some(UnitEnd { probes, .. }), Some(probe)) if probed.is_some() => {
+                probes.spent = probes.spent.plus(probe.heard().spending());
+                match probe.outcome {
+                    Outcome::Interrupted => return,
+                    Outcome::Failed => {
+                        probes.failed = probes.failed.saturating_add(1);
+                        probes.last_failure = Some((at.time, probe).into());
+                    }
+                    _ => probes.answered = Some(at.time),
                 }
-                _ => probes.answered = Some(at.time),
-            },
+            }
             _ => return,
         }
         let unit = &self.units[index];
         let Some(id) = unit.row().filter(|&id| self.rows.text(id).is_some()) else { return };
-        if let Some(miss) = unit.miss().filter(|_| !was_known) {
+        let awaits_probe = unit.outcome() == Some(Outcome::Failed) && unit.miss().is_none();
+        if was_known || awaits_probe || unit.was_turned_away() {
+            return;
+        }
+        if let Some(miss) = unit.miss() {
             let this = Try { call: unit.started.call, miss, retry: unit.handout.retry };
             self.rows.tries.entry(id).or_default().push(this);
         } else if unit.outcome().is_some_and(|outcome| !outcome.came_to_nothing()) {
             self.rows.tries.remove(&id);
         }
+        self.note_last_try(index);
     }
 
     pub fn apply_answer(&mut self, record: &Record) {
@@ -110,6 +135,7 @@ impl Memory {
                 last_id: self.rows.last_id,
                 head: Head { commit: record.head.clone(), branch: record.branch.clone() },
                 is_watched: record.watched,
+                command: record.command,
                 row_closed: false,
                 end: None,
             });
@@ -129,7 +155,8 @@ impl Memory {
     fn note_standstill(&mut self, record: &Record) {
         let stop_of = |answer: &Option<RecordedAnswer>| match answer {
             Some(RecordedAnswer::Stop(stop)) => Some(Some(stop.clone())),
-            Some(RecordedAnswer::Wait(Wait::Worker { .. })) => Some(None),
+            Some(RecordedAnswer::Wait(Wait::AgentDown { .. })) => None,
+            Some(RecordedAnswer::Wait(_)) => Some(None),
             _ => None,
         };
         let (at, worker, mut stop) = (self.moment(record), &record.worker, stop_of(&record.answer));
@@ -150,7 +177,7 @@ impl Memory {
     }
 
     /// What is old by both of two calls, so that one with a wrong clock loses nothing. Each worker
-    /// keeps its last unit, and the last that it finished.
+    /// keeps each agent's last unit, and the last that it finished.
     fn forget(&mut self, previous: Timestamp, now: Timestamp) {
         let is_within = |span, time: Timestamp| {
             [previous, now].iter().any(|call| call.since(time).max(time.since(*call)) <= span)
@@ -159,7 +186,11 @@ impl Memory {
         let mut seen = BTreeSet::new();
         let latest = self.units.iter().rev().filter(|unit| {
             self.workers.contains_key(&unit.worker)
-                && seen.insert((&unit.worker, unit.outcome() == Some(Outcome::Done)))
+                && seen.insert((
+                    &unit.worker,
+                    unit.handout.agent,
+                    unit.outcome() == Some(Outcome::Done),
+                ))
         });
         let kept: BTreeSet<_> = latest.chain(self.units.last()).map(|unit| unit.number).collect();
         self.units.retain(|unit| {

@@ -37,6 +37,9 @@ pub fn upgrade(mut record: Value) -> Option<Record> {
             false => Exit::from_status(status.try_into().ok()?),
         });
     }
+    if let Some(line) = record["ended"].get("last_line").cloned() {
+        record["ended"]["heard"] = json!({"message": line});
+    }
     serde_json::from_value(record).ok()
 }
 
@@ -55,5 +58,5 @@ pub fn version_1_ending(unit: &RecordedUnit, changes: Option<&Changes>) -> Endin
         (_, Some(changes)) if was_reset(changes) => Outcome::SetAside { waits_for: None },
         _ => Outcome::NoResult,
     };
-    Ending { outcome, exit: Exit::SUCCESS, last_line: None, commits: Default::default() }
+    Ending { outcome, exit: Exit::SUCCESS, heard: None, commits: Default::default() }
 }

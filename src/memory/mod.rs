@@ -24,9 +24,12 @@ pub use earlier::{EarlierTries, FinishedRow, SAVED_FOR};
 pub use record::{Check, FileState, Record, RecordedAnswer, Stop, VERSION, Wait, Worker};
 pub use rows::{KnownRows, Outline, OutlineRow, Try};
 pub use tree::{Commits, Files, HalfDone, Head, Saved, TreeEvent, TreeFault};
-pub use unit::{Ending, Handout, Miss, Outcome, RecordedUnit, Repair, Retry, UnitEnd, Work};
+pub use unit::{
+    AgentRole, Ending, Handout, Miss, Outcome, RecordedUnit, Repair, Retry, UnitEnd, Work,
+};
 
 use crate::calendar::{Day, Timestamp};
+use crate::stream::{PlanUsage, Spending};
 
 /// A loop that was told to stop or wait, and has not asked again within this, is not running.
 pub const LONGEST_SLEEP: Duration = Duration::from_secs(65 * 60);
@@ -52,6 +55,10 @@ pub struct Memory {
     pub unreviewed: Vec<FinishedRow>,
     /// The branches that units have started on, and when the last did.
     pub branches: BTreeMap<String, Timestamp>,
+    /// The highest figures that each first agent has given for a unit, by the hash of its command.
+    pub dearest: BTreeMap<u64, Spending>,
+    /// What the first agent last said of its plan while it worked.
+    pub plan: Option<(Moment, PlanUsage)>,
     /// Some unit has made a commit.
     pub has_committed: bool,
     pub stops: Vec<Standstill>,
@@ -96,7 +103,7 @@ pub struct ClosedRow {
     pub last_id: RowId,
 }
 
-/// The calls in a row that got one stop, or that waited for other workers.
+/// The calls in a row that got one stop, or that waited for anything but an agent that is down.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Standstill {
     pub worker: Worker,
@@ -120,9 +127,12 @@ impl Memory {
         self.units_of(worker).next_back().filter(|unit| unit.end.is_none())
     }
 
-    pub fn has_probe_out(&self, worker: &Worker) -> bool {
-        let answer = self.workers.get(worker).and_then(|call| call.answer.as_ref());
-        matches!(answer, Some(RecordedAnswer::Unit(Handout { work: Work::Probe, .. })))
+    /// The agent to which `worker` has a probe out.
+    pub fn probe_out(&self, worker: &Worker) -> Option<AgentRole> {
+        match self.workers.get(worker)?.answer {
+            Some(RecordedAnswer::Unit(Handout { work: Work::Probe, agent, .. })) => Some(agent),
+            _ => None,
+        }
     }
 
     pub fn last_call(&self) -> Option<(&Worker, &LastCall)> {

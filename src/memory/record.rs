@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Changes, Ending, Handout, Repair, TreeEvent, TreeFault};
 use crate::calendar::{Day, Timestamp};
+use crate::stream::{Dollars, DownCause};
 
 pub const VERSION: u64 = 3;
 
@@ -29,6 +30,9 @@ pub struct Record {
     /// The call came from `--run`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub runner: bool,
+    /// A hash of the command line of its first agent, where it starts a unit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub command: Option<u64>,
     /// That runner looks at its work tree.
     #[serde(default, skip_serializing_if = "is_default")]
     pub watched: bool,
@@ -114,6 +118,12 @@ pub enum Stop {
     MaxIdle { count: u32, until: Option<Timestamp> },
     /// This worker has had `count` units in 24 hours.
     MaxUnits { count: u32, until: Option<Timestamp> },
+    /// All workers have `spent` so much in 24 hours.
+    MaxCost { spent: Dollars, until: Option<Timestamp> },
+    /// They have used so many `tokens`.
+    MaxTokens { tokens: u64, until: Option<Timestamp> },
+    /// There is a cap in `money`, or else in tokens, and the agent gives no such figure.
+    NoFigure { money: bool },
     /// A refill found nothing to add, and the row on `line` waits for a person.
     Rest { line: u32 },
     /// The queue's file is gone, with its plan `finished` or not.
@@ -131,8 +141,17 @@ pub enum Stop {
 pub enum Wait {
     /// An `other` worker has a unit out.
     Worker { other: Worker, until: Timestamp },
-    /// The agent has failed every probe `since` a unit failed.
-    AgentDown { since: Timestamp, until: Timestamp },
+    /// The agent has been down `since` then, for this `cause` if that is known.
+    AgentDown { since: Timestamp, until: Timestamp, cause: Option<DownCause> },
+    /// So many `percent` of its plan are used.
+    Usage { percent: u16, until: Timestamp },
+}
+
+impl Stop {
+    /// It bounds the bill for 24 hours, so `--resume` does not lift it.
+    pub(crate) fn is_cap(&self) -> bool {
+        matches!(self, Self::MaxUnits { .. } | Self::MaxCost { .. } | Self::MaxTokens { .. })
+    }
 }
 
 impl Record {

@@ -7,6 +7,7 @@ use super::{Commits, Head, Moment, RowId, Worker};
 use crate::calendar::Timestamp;
 use crate::exit::Exit;
 use crate::queue::Kind;
+use crate::stream::{Heard, Spending};
 
 /// What a unit is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +51,15 @@ pub enum Retry {
     BeforeRefill,
 }
 
+/// Which of a runner's agents a unit goes to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AgentRole {
+    #[default]
+    First,
+    Fallback,
+}
+
 /// What is known of a unit when it goes out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Handout {
@@ -66,6 +76,8 @@ pub struct Handout {
     /// The queue has no other work.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_last: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub agent: AgentRole,
     /// The end of the lease.
     pub until: Timestamp,
 }
@@ -76,11 +88,28 @@ pub struct Ending {
     #[serde(flatten)]
     pub outcome: Outcome,
     pub exit: Exit,
-    /// The last line that the agent printed, if the unit came to nothing and that is known.
+    /// What a runner heard of the agent.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub last_line: Option<String>,
+    pub heard: Option<Box<Heard>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub commits: Commits,
+}
+
+impl Ending {
+    pub fn heard(&self) -> &Heard {
+        static NOTHING: std::sync::LazyLock<Heard> = std::sync::LazyLock::new(Heard::default);
+        self.heard.as_deref().unwrap_or(&NOTHING)
+    }
+
+    /// The agent's stream said that it is down, whatever its exit status.
+    pub fn reports_outage(&self) -> bool {
+        self.heard().down.is_some() && !self.exit.was_cut_short()
+    }
+
+    /// Whether there is any sign that the agent got as far as doing something.
+    pub fn shows_work(&self) -> bool {
+        self.heard().used_tool || self.commits.count > 0 || !self.outcome.came_to_nothing()
+    }
 }
 
 /// Every unit ends in exactly one of these. `dispatch/outcome.rs` says which.
@@ -103,7 +132,7 @@ pub enum Outcome {
     /// A probe succeeded.
     Answered,
     Interrupted,
-    /// The agent's exit status was not 0. A probe then says whose fault that was.
+    /// The agent's exit status was not 0, or it said that it is down. A probe then says whose fault that was.
     Failed,
     NoResult,
 }
@@ -130,6 +159,8 @@ pub struct RecordedUnit {
     pub head: Head,
     /// A runner that looks at its work tree gave it out.
     pub is_watched: bool,
+    /// A hash of the command line of that runner's first agent.
+    pub command: Option<u64>,
     /// Its row has been ticked or deleted, which another worker's call may be first to see.
     pub row_closed: bool,
     pub end: Option<UnitEnd>,
@@ -148,7 +179,8 @@ pub struct UnitEnd {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Probes {
     pub failed: u32,
-    pub last_failure: Option<(Timestamp, Ending)>,
+    pub last_failure: Option<Box<(Timestamp, Ending)>>,
+    pub spent: Spending,
     pub answered: Option<Timestamp>,
 }
 
@@ -157,7 +189,7 @@ pub struct Probes {
 pub enum Miss {
     /// The agent worked, and got nowhere.
     Fruitless,
-    /// It failed, and so did the probe after it.
+    /// It failed, and the agent said that it is down or the probe after it failed too.
     Outage,
     /// It timed out after a commit.
     Slow,
@@ -166,6 +198,10 @@ pub enum Miss {
 impl UnitEnd {
     pub fn outcome(&self) -> Outcome {
         self.ending.outcome
+    }
+
+    pub fn met_outage(&self) -> bool {
+        self.probes.failed > 0 || self.ending.reports_outage()
     }
 
     /// When it ended, or the probe that succeeded did.
@@ -184,6 +220,11 @@ impl RecordedUnit {
         self.handout.row.filter(|_| self.handout.work == Work::Row)
     }
 
+    /// The agent was down before it had done anything. Such a unit counts toward nothing.
+    pub fn was_turned_away(&self) -> bool {
+        self.end.as_ref().is_some_and(|end| end.ending.reports_outage() && !end.ending.shows_work())
+    }
+
     /// An outage or an interruption says nothing of what the agent can do.
     pub fn had_its_chance(&self) -> bool {
         self.miss() != Some(Miss::Outage) && self.outcome() != Some(Outcome::Interrupted)
@@ -191,12 +232,15 @@ impl RecordedUnit {
 
     /// `None` if it had a result or was interrupted, or until the probe after a failure has ended.
     pub fn miss(&self) -> Option<Miss> {
-        let UnitEnd { ending, committed, probes, .. } = self.end.as_ref()?;
+        let end @ UnitEnd { ending, committed, probes, .. } = self.end.as_ref()?;
         match ending.outcome {
             Outcome::NoResult => Some(Miss::Fruitless),
-            Outcome::Failed if probes.failed > 0 => Some(Miss::Outage),
+            Outcome::Failed if end.met_outage() => Some(Miss::Outage),
             Outcome::Failed if probes.answered.is_none() => None,
-            Outcome::Failed if ending.exit == Exit::TimedOut && *committed == Some(true) => {
+            Outcome::Failed
+                if matches!(ending.exit, Exit::TimedOut | Exit::Stalled)
+                    && *committed == Some(true) =>
+            {
                 Some(Miss::Slow)
             }
             Outcome::Failed => Some(Miss::Fruitless),

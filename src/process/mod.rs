@@ -10,7 +10,6 @@ mod system;
 #[cfg(unix)]
 mod watchdog;
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
@@ -18,28 +17,31 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-pub use output::Tail;
+pub use output::{Output, Reader};
 pub use system::Supervisor;
 
 use crate::calendar::clock::{Stopwatch, nap};
 use crate::exit::Exit;
+use crate::log::LogWriter;
+use crate::stream::Channel;
 
 /// A wait looks again after this long at most. The runner's signal thread cuts it short.
 const LONGEST_NAP: Duration = Duration::from_millis(250);
 
 /// A program to run.
-pub struct Job {
+pub struct Job<R> {
     pub command: Command,
     /// For its standard input.
     pub input: String,
     /// For its standard output and error.
-    pub log: Option<File>,
+    pub reader: R,
+    pub log: Option<LogWriter>,
     pub limit: Duration,
 }
 
-pub struct Finished {
+pub struct Finished<R> {
     pub exit: Exit,
-    pub output: Tail,
+    pub output: R,
 }
 
 /// `script`, for the system's shell.
@@ -53,37 +55,49 @@ pub fn shell(script: &str) -> Command {
 }
 
 impl Supervisor {
-    /// `may_go_on` is asked several times a second. The job is interrupted if it says no.
-    pub fn run(&mut self, job: Job, mut may_go_on: impl FnMut() -> bool) -> io::Result<Finished> {
+    /// `watch` is shown the output several times a second. It ends the job by saying how.
+    pub fn run<R: Reader>(
+        &mut self,
+        job: Job<R>,
+        mut watch: impl FnMut(&Output<R>) -> Option<Exit>,
+    ) -> io::Result<Finished<R>> {
         let (limit, (mut child, output)) = (job.limit, start(job)?);
         let id = child.id();
         self.begin(id);
         let exit = wait(&mut *child, limit, || {
             self.tidy(id);
-            may_go_on()
+            output.inspect(&mut watch)
         });
         self.end(&mut *child);
-        Ok(Finished { exit: exit?, output: output.finish() })
+        Ok(Finished { exit: exit?, output: output.finish()? })
     }
 }
 
 /// Runs a job that may leave work going on in the background, as a mailer does.
-fn run_unsupervised(job: Job) -> io::Result<Finished> {
+fn run_unsupervised<R: Reader>(job: Job<R>) -> io::Result<Finished<R>> {
     let (limit, (mut child, output)) = (job.limit, start(job)?);
     // It runs beside the loop, whose clock a test may move at any moment.
     let started = Instant::now();
-    let mut exit = wait(&mut *child, Duration::MAX, || started.elapsed() < limit)?;
-    if exit == Exit::Interrupted {
+    let exit =
+        wait(&mut *child, Duration::MAX, || (started.elapsed() > limit).then_some(Exit::TimedOut))?;
+    if exit == Exit::TimedOut {
         system::end(&mut *child);
-        exit = Exit::TimedOut;
     }
-    Ok(Finished { exit, output: output.finish() })
+    Ok(Finished { exit, output: output.finish()? })
 }
 
-fn start(job: Job) -> io::Result<(Box<dyn ChildWrapper>, output::Capture)> {
-    let Job { mut command, input, log, .. } = job;
-    let (reader, writer) = io::pipe()?;
-    command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+fn start<R: Reader>(job: Job<R>) -> io::Result<(Box<dyn ChildWrapper>, output::Capture<R>)> {
+    let Job { mut command, input, reader, log, .. } = job;
+    let (pipe, stdout) = io::pipe()?;
+    let mut pipes = vec![(Channel::Stdout, pipe)];
+    let stderr = match R::READS_APART.then(io::pipe).transpose()? {
+        Some((pipe, stderr)) => {
+            pipes.push((Channel::Stderr, pipe));
+            stderr
+        }
+        None => stdout.try_clone()?,
+    };
+    command.stdin(Stdio::piped()).stdout(stdout).stderr(stderr);
     let mut command = CommandWrap::from(command);
     system::isolate(&mut command);
     let mut child = command.spawn()?;
@@ -91,13 +105,13 @@ fn start(job: Job) -> io::Result<(Box<dyn ChildWrapper>, output::Capture)> {
         // A program that reads no input must not hold us up, and is not at fault.
         thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
     }
-    Ok((child, output::Capture::start(reader, log)?))
+    Ok((child, output::Capture::start(pipes, reader, log)?))
 }
 
 fn wait(
     child: &mut dyn ChildWrapper,
     limit: Duration,
-    mut may_go_on: impl FnMut() -> bool,
+    mut ends_now: impl FnMut() -> Option<Exit>,
 ) -> io::Result<Exit> {
     let started = Stopwatch::start();
     loop {
@@ -108,8 +122,8 @@ fn wait(
         let Some(left) = limit.checked_sub(elapsed).filter(|left| !left.is_zero()) else {
             return Ok(Exit::TimedOut);
         };
-        if !may_go_on() {
-            return Ok(Exit::Interrupted);
+        if let Some(exit) = ends_now() {
+            return Ok(exit);
         }
         nap(elapsed.clamp(Duration::from_millis(5), LONGEST_NAP).min(left));
     }

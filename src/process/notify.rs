@@ -6,6 +6,8 @@ use anyhow::{Context, Result, bail};
 
 use super::{Job, run_unsupervised, shell};
 use crate::exit::Exit;
+use crate::secrets::Secrets;
+use crate::stream::OutputTail;
 
 pub const SUBJECT_VARIABLE: &str = "REFILL_LOOP_SUBJECT";
 const LIMIT: Duration = Duration::from_secs(20);
@@ -13,9 +15,14 @@ const LIMIT: Duration = Duration::from_secs(20);
 pub fn send(script: &str, message: String) -> Result<()> {
     let mut command = shell(script);
     command.env(SUBJECT_VARIABLE, message.lines().next().unwrap_or_default());
-    let job = Job { command, input: message, log: None, limit: LIMIT };
+    let job =
+        Job { command, input: message, reader: OutputTail::default(), log: None, limit: LIMIT };
     let finished = run_unsupervised(job).context("cannot start the --notify command")?;
-    let said = finished.output.last_line().map(|line| format!(": {line}")).unwrap_or_default();
+    let said = finished
+        .output
+        .last_line(&Secrets::from_environment().with_command(script))
+        .map(|line| format!(": {line}"))
+        .unwrap_or_default();
     match finished.exit {
         Exit::SUCCESS => Ok(()),
         Exit::TimedOut => {

@@ -1,99 +1,89 @@
-//! A program's output, which may be of any size and hold anything. Only its two ends are kept.
+//! Reads a program's output as it comes, so that the program never waits on its pipe.
 
-use std::fs::File;
-use std::io::{self, PipeReader, Write};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::io::{self, PipeReader, Read};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
-use crate::escape::{shorten, visible};
+use crate::log::LogWriter;
+use crate::stream::{Channel, Listener, OutputTail};
 
-/// So many bytes of the start go to the log as they come, and so many of the end at the end.
-const HEAD: u64 = 1 << 20;
-const TAIL: usize = 1 << 16;
-const LAST_LINE_CHARS: usize = 300;
+const CHUNK_BYTES: usize = 64 << 10;
 
-/// The end of a program's output.
-#[derive(Default)]
-pub struct Tail {
-    bytes: Vec<u8>,
-    /// How many bytes there were in all.
-    total: u64,
-    log: Option<File>,
+/// Keeps what is needed of output of any size.
+pub trait Reader: Send + 'static {
+    /// Whether standard output and error are read apart, at the price of their order.
+    const READS_APART: bool;
+
+    fn push(&mut self, channel: Channel, bytes: &[u8]);
 }
 
-pub struct Capture {
-    tail: Arc<Mutex<Tail>>,
-    /// It disconnects at the end of the output.
+impl Reader for Listener {
+    const READS_APART: bool = true;
+
+    fn push(&mut self, channel: Channel, bytes: &[u8]) {
+        self.push(channel, bytes);
+    }
+}
+
+impl Reader for OutputTail {
+    const READS_APART: bool = false;
+
+    fn push(&mut self, _: Channel, bytes: &[u8]) {
+        self.push(bytes);
+    }
+}
+
+/// What has been read so far.
+pub struct Output<R> {
+    pub reader: R,
+    pub bytes: u64,
+    log: Option<LogWriter>,
+}
+
+pub struct Capture<R> {
+    /// It is taken at the end, after which any more is dropped.
+    output: Arc<Mutex<Option<Output<R>>>>,
+    /// It disconnects once every pipe has ended.
     reading: mpsc::Receiver<()>,
 }
 
-/// What the reading thread writes to.
-struct Shared(Arc<Mutex<Tail>>);
-
-impl Write for Shared {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut tail = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let room = HEAD.saturating_sub(tail.total) as usize;
-        // A full disk is no reason to leave the program waiting on its pipe.
-        let _ = tail.log.as_mut().map(|log| log.write_all(&bytes[..bytes.len().min(room)]));
-        tail.total += bytes.len() as u64;
-        tail.bytes.extend_from_slice(bytes);
-        if let Some(surplus) = tail.bytes.len().checked_sub(2 * TAIL) {
-            tail.bytes.drain(..surplus + TAIL);
-        }
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Capture {
-    pub fn start(mut output: PipeReader, log: Option<File>) -> io::Result<Self> {
-        let tail = Arc::new(Mutex::new(Tail { log, ..Tail::default() }));
+impl<R: Reader> Capture<R> {
+    pub fn start(
+        pipes: Vec<(Channel, PipeReader)>,
+        reader: R,
+        log: Option<LogWriter>,
+    ) -> io::Result<Self> {
+        let output = Arc::new(Mutex::new(Some(Output { reader, bytes: 0, log })));
         let (is_reading, reading) = mpsc::channel();
-        let mut shared = Shared(Arc::clone(&tail));
-        std::thread::Builder::new().spawn(move || {
-            let _ = io::copy(&mut output, &mut shared);
-            drop(is_reading);
-        })?;
-        Ok(Self { tail, reading })
-    }
-
-    /// Ends the log. A process that was left running may hold the pipe, so the wait is short.
-    pub fn finish(self) -> Tail {
-        let _ = self.reading.recv_timeout(Duration::from_secs(1));
-        let mut tail =
-            std::mem::take(&mut *self.tail.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some((mut log, unlogged)) = tail.log.take().zip(tail.total.checked_sub(HEAD)) {
-            let kept = unlogged.min(tail.bytes.len() as u64);
-            if unlogged > kept {
-                let _ = write!(log, "\n[{} bytes are left out here]\n", unlogged - kept);
-            }
-            let _ = log.write_all(&tail.bytes[tail.bytes.len() - kept as usize..]);
+        for (channel, mut pipe) in pipes {
+            let (output, is_reading) = (Arc::clone(&output), is_reading.clone());
+            std::thread::Builder::new().spawn(move || {
+                let mut chunk = vec![0; CHUNK_BYTES];
+                while let Ok(length @ 1..) = pipe.read(&mut chunk) {
+                    if let Some(output) = &mut *lock(&output) {
+                        output.bytes += length as u64;
+                        output.log.iter_mut().for_each(|log| log.push(channel, &chunk[..length]));
+                        output.reader.push(channel, &chunk[..length]);
+                    }
+                }
+                drop(is_reading);
+            })?;
         }
-        tail
-    }
-}
-
-impl Tail {
-    /// About the last `most` bytes, without colour codes or control characters.
-    pub fn text(&self, most: usize) -> String {
-        let end = String::from_utf8_lossy(&self.bytes[self.bytes.len().saturating_sub(most)..]);
-        let plain = anstream::adapter::strip_str(&end).to_string();
-        let lines: Vec<_> = plain.lines().flat_map(|line| line.split('\r')).map(visible).collect();
-        lines.join("\n").trim().to_owned()
+        Ok(Self { output, reading })
     }
 
-    /// The last line that has a word on it. A stack trace is passed over for the message above it.
-    pub fn last_line(&self) -> Option<String> {
-        let text = self.text(TAIL);
-        let is_stack_frame =
-            |line: &str| line.starts_with([' ', '\t']) && line.trim_start().starts_with("at ");
-        let line = text
-            .lines()
-            .rfind(|line| line.contains(char::is_alphanumeric) && !is_stack_frame(line))?;
-        Some(shorten(line.trim(), LAST_LINE_CHARS).into_owned())
+    pub fn inspect<T>(&self, look: impl FnOnce(&Output<R>) -> Option<T>) -> Option<T> {
+        lock(&self.output).as_ref().and_then(look)
+    }
+
+    /// Ends the log. A process that was left running may hold a pipe, so the wait is short.
+    pub fn finish(self) -> io::Result<R> {
+        let _ = self.reading.recv_timeout(Duration::from_secs(1));
+        let output = lock(&self.output).take();
+        output.map(|output| output.reader).ok_or(io::ErrorKind::UnexpectedEof.into())
     }
 }

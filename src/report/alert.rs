@@ -19,6 +19,7 @@ pub fn message(
 ) -> Option<String> {
     let subject = match alerts.first()? {
         Alert::Wiped(_) => "the queue was wiped",
+        Alert::AgentDown(outage) if outage.cause.is_some() => "the agent can't log in",
         Alert::AgentDown(_) => "the agent is down",
         Alert::Stopped(Stop::Rest { .. }) => "the loop rests until you answer",
         Alert::Stopped(Stop::NoQueue { finished: true }) => "the plan is finished",
@@ -27,8 +28,12 @@ pub fn message(
     };
     let paragraphs = alerts.iter().map(|alert| match alert {
         Alert::Wiped(lost) => format!("Cause: {}. {}", why::wiped(*lost), Fix::RestoreRows),
-        Alert::AgentDown(since) => {
-            format!("The agent of {worker} has been down since {since}. {}", Fix::Agent)
+        Alert::AgentDown(outage) => {
+            format!(
+                "The agent of {worker} has been down since {}. {}",
+                outage.since,
+                Fix::for_outage(outage.cause)
+            )
         }
         Alert::Stopped(stop @ Stop::LostWait { .. }) => {
             let undone = memory.events.iter().rev().find_map(|(.., event)| match event {
@@ -53,8 +58,14 @@ pub fn message(
 
 pub fn with_subject(subject: &str, file: &str, paragraphs: impl Iterator<Item = String>) -> String {
     let body = paragraphs.flat_map(|paragraph| {
-        [blank(), paragraph.lines().map(|line| (PLAIN, visible(line).into_owned())).collect()]
-            .concat()
+        [
+            blank(),
+            paragraph
+                .lines()
+                .map(|line| (PLAIN, visible(&crate::secrets::mask(line)).into_owned()))
+                .collect(),
+        ]
+        .concat()
     });
     format!("FIX: {subject} ({})\n{}", visible(&shorten(file, 100)), to_plain_text(&body.collect()))
 }

@@ -22,6 +22,8 @@ pub struct Wording<'a> {
     pub refill_order: Option<&'a str>,
     /// Who called, if the call is remembered.
     pub worker: Option<&'a Worker>,
+    /// The log of the row's last try, if that is still there.
+    pub last_log: Option<&'a std::path::Path>,
 }
 
 /// An answer in words. It serializes as the loop's JSON.

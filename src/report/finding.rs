@@ -10,6 +10,7 @@ use crate::calendar::Timestamp;
 use crate::forecast::{Finding, Fix, GeneratorProblem, LastWords, Problem, Trouble};
 use crate::memory::Stop;
 use crate::queue::{Counts, Language, State};
+use crate::stream::DownCause;
 
 /// The problem in a few words, for the first line of a brief.
 pub fn headline(problem: &Problem) -> &'static str {
@@ -30,7 +31,11 @@ pub fn headline(problem: &Problem) -> &'static str {
             Trouble::RunnerDied(_) => "the runner has died",
             Trouble::StandsStill(..) => "the runner can't go on",
             Trouble::Overdue(_) => "the loop has hung or ended",
-            Trouble::AgentDown(_) => "the agent is down",
+            Trouble::AgentDown(outage) => match outage.cause {
+                Some(DownCause::UsageLimit) => "the agent is at its usage limit",
+                Some(DownCause::Login) => "the agent can't log in",
+                None => "the agent is down",
+            },
             Trouble::CheckFails => "the check still fails",
             Trouble::Idle => "the agent gets nothing done",
             Trouble::Stopped(_) => "the loop has stopped",
@@ -100,11 +105,20 @@ pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
             Trouble::Overdue(time) => {
                 format!("{worker} took a unit at {}, and is past its lease", when(time))
             }
-            Trouble::AgentDown(time) => {
-                format!("the agent of {worker} has been down since {}", when(time))
+            Trouble::AgentDown(outage) => {
+                let resets =
+                    outage.resets.map(|time| format!("; its limit resets at {}", when(&time)));
+                format!(
+                    "the agent of {worker} has been down since {}{}",
+                    when(&outage.since),
+                    resets.unwrap_or_default()
+                )
             }
             Trouble::Stopped(stop) => match stop {
                 Stop::Tree { fault } => format!("{worker} has stopped: {}", tree::fault(fault)),
+                Stop::NoFigure { money } => {
+                    format!("{worker} has stopped: {}", why::no_figure(*money))
+                }
                 Stop::LostWait { row } => format!(
                     "{worker} has stopped: the row \"{row}\" lost its wait or date when uncommitted edits were undone"
                 ),
@@ -133,6 +147,7 @@ pub fn last_words(agent: &LastWords) -> impl Iterator<Item = String> {
     ending
         .into_iter()
         .chain(agent.line.as_ref().map(|line| format!("The agent's last line: {line}")))
+        .chain(words::refused(&agent.refused).map(|calls| format!("It was {calls}")))
 }
 
 /// The sentences that follow the cause in a brief as well.
@@ -206,6 +221,11 @@ impl fmt::Display for Fix {
             Self::Tree(Some(fault)) => f.write_str(&tree::way_back(fault)),
             Self::Tree(None) => f.write_str("Run git status, and finish or abort what it names."),
             Self::RestoreWait => f.write_str("Write the wait or the date again, or let the row go out with --resume."),
+            Self::LogIn => f.write_str("Log the agent in again. The loop then goes on by itself."),
+            Self::Limit => f.write_str("The loop goes on by itself once the limit ends. To lose no time, raise the limit or add a --fallback agent."),
+            Self::GiveFigures => f.write_str(
+                "Run the agent with its JSON stream, or drop the cap. Claude Code gives money and tokens, and Codex and Gemini CLI only tokens.",
+            ),
             Self::Check => f.write_str("Make the check pass, then run refill-loop on the queue with --resume."),
         }
     }

@@ -7,6 +7,7 @@ use textwrap::{Options, WordSplitter};
 
 use crate::escape::cell;
 use crate::escape::shorten;
+use crate::secrets::mask;
 
 const WIDTH: usize = 72;
 /// So many entries of each list are shown before any list gets more.
@@ -21,12 +22,12 @@ pub const GREEN: Style = AnsiColor::Green.on_default();
 /// Lines that are shown or left out together.
 pub type Lines = Vec<(Style, String)>;
 
-/// `text`, escaped and wrapped, with its later lines indented further.
+/// `text`, masked, escaped and wrapped, with its later lines indented further.
 pub fn wrap(style: Style, indent: &str, text: &str) -> Lines {
     let later = format!("{indent}  ");
     let options = Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation);
     let options = options.initial_indent(indent).subsequent_indent(&later);
-    textwrap::wrap(&cell(text), options)
+    textwrap::wrap(&cell(&mask(text)), options)
         .into_iter()
         .map(|line| (style, line.into_owned()))
         .collect()
@@ -34,7 +35,7 @@ pub fn wrap(style: Style, indent: &str, text: &str) -> Lines {
 
 /// An entry of a list, cut after `most` lines.
 pub fn clip(style: Style, text: &str, most: usize) -> Lines {
-    let mut lines = wrap(style, "  ", &shorten(text, most * WIDTH));
+    let mut lines = wrap(style, "  ", &shorten(&mask(text), most * WIDTH));
     if lines.len() > most {
         lines.truncate(most);
         if let Some((_, last)) = lines.last_mut() {

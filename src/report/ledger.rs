@@ -47,6 +47,9 @@ pub fn section(health: &Health) -> Section<'static> {
             if totals.is_empty() { "none ended".to_owned() } else { totals.join(", ") }
         ),
     ];
-    let lines = lines.iter().flat_map(|line| wrap(PLAIN, "  ", line)).collect();
+    let spent =
+        super::words::spending(crate::dispatch::spending::total(&health.memory, health.units()));
+    let spent = spent.map(|spent| format!("Spent: {spent}"));
+    let lines = lines.iter().chain(&spent).flat_map(|line| wrap(PLAIN, "  ", line)).collect();
     Section::new(Some("The last 24 hours".to_owned()), [lines].into_iter()).urgent(1)
 }

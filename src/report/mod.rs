@@ -47,6 +47,8 @@ pub struct Report<'a> {
     pub warnings: &'a [Warning],
     /// How many of the journal's lines were passed over.
     pub skipped: usize,
+    /// Finds the log of the unit with this number.
+    pub log: &'a dyn Fn(u64) -> Option<std::path::PathBuf>,
 }
 
 impl Report<'_> {

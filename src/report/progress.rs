@@ -25,7 +25,8 @@ impl Event {
         Self { style: YELLOW, label: label.to_owned(), text: text.into() }
     }
 
-    pub fn started(unit: &Unit, text: &AnswerText, model: Option<&str>) -> Self {
+    /// `agent` names the model, or the fallback.
+    pub fn started(number: u64, unit: &Unit, text: &AnswerText, agent: Option<&str>) -> Self {
         let what = match (&unit.work, text.lineno) {
             (Work::Repair(repair), _) => repair_name(*repair).to_owned(),
             (Work::Review, _) => {
@@ -39,20 +40,25 @@ impl Event {
         };
         let tries = Some(unit.context.tries).filter(|&tries| tries > 0);
         let attempt = tries.map(|tries| format!(" (try {})", tries + 1)).unwrap_or_default();
-        let model = model.map(|model| format!(" [{model}]")).unwrap_or_default();
-        Self { style: BOLD, label: "start".to_owned(), text: format!("{what}{attempt}{model}") }
+        let number = if text.probe { String::new() } else { format!("#{number} ") };
+        let model = agent.map(|model| format!(" [{model}]")).unwrap_or_default();
+        Self {
+            style: BOLD,
+            label: "start".to_owned(),
+            text: format!("{number}{what}{attempt}{model}"),
+        }
     }
 
-    pub fn ended(ending: &Ending, span: Duration) -> Self {
-        let Ending { outcome, exit, last_line, commits } = ending;
-        let mut text = format!("after {}", duration(span));
-        text.extend(tree::commit_totals(commits).map(|totals| format!(", {totals}")));
-        if *exit != Exit::SUCCESS && !exit.was_cut_short() {
-            text += &format!("; the agent {}", words::exit(*exit));
-        }
-        text.extend(last_line.iter().map(|line| format!("; its last line: {line}")));
-        let style = if outcome.came_to_nothing() { RED } else { GREEN };
-        Self { style, label: words::outcome(*outcome), text }
+    /// A probe has no `number`.
+    pub fn ended(number: Option<u64>, ending: &Ending, span: Duration) -> Self {
+        let [figures, faults, message] = words::ending(ending);
+        let mut text = number.map(|number| format!("#{number} ")).unwrap_or_default();
+        text += &format!("after {}", duration(span));
+        text.extend(figures.map(|figures| format!(", {figures}")));
+        text.extend(faults.map(|faults| format!("; {faults}")));
+        text.extend(message.map(|message| format!(": {message}")));
+        let style = if ending.outcome.came_to_nothing() { RED } else { GREEN };
+        Self { style, label: words::outcome(ending.outcome), text }
     }
 
     pub fn of_tree(event: &TreeEvent) -> Self {

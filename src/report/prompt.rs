@@ -133,6 +133,15 @@ impl Prompt {
             (Work::Probe, _) => return prompt,
             _ => {}
         }
+        if let Some(last) = &context.earlier.last {
+            prompt.say(format!("The last try {}.", words::exit(last.exit)));
+            prompt.quote("Its last message:\n", last.message.clone().unwrap_or_default());
+            prompt.quote(
+                "Its log: ",
+                wording.last_log.map(|log| log.display().to_string()).unwrap_or_default(),
+            );
+        }
+        prompt.quote("The commits of earlier tries: ", tree::commit_ids(&context.earlier.commits));
         prompt.quote(
             "These uncommitted files are from earlier work on this task:\n",
             tree::file_list(&context.own_files),

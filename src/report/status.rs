@@ -1,6 +1,7 @@
 //! `--status`: is it running, what did it finish, what came to nothing, and what waits on me?
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
@@ -8,12 +9,14 @@ use super::brief::{findings, open_rows, waiting};
 use super::layout::{self, GREEN, Lines, PLAIN, RED, Section, YELLOW, clip, wrap};
 use super::words::{self, duration, unit_name, when};
 use super::{Report, finding, json_line, ledger, why};
-use crate::exit::Exit;
+use crate::dispatch::outage::is_covered;
+use crate::dispatch::spending;
 use crate::forecast::Health;
 use crate::forecast::ledger::{Cause, Ledger};
-use crate::forecast::workers::{Activity, WorkerStatus, last_words};
+use crate::forecast::workers::{Activity, Doing, WorkerStatus, last_words};
 use crate::memory::{Miss, RecordedUnit, UnitEnd, Work};
 use crate::queue::State;
+use crate::secrets::mask;
 
 const SCREEN: usize = 48;
 const LAST_UNITS: usize = 10;
@@ -45,25 +48,65 @@ pub fn text(out: &mut impl Write, report: &Report, health: &Health) -> io::Resul
 fn worker(status: &WorkerStatus, health: &Health, report: &Report) -> Lines {
     let (now, activity) = (report.now, &status.activity(&health.seen));
     let since = |time| format!("since {} ({})", when(time, now), duration(now.since(time)));
-    let (style, mut title) = match (activity, status.down_since()) {
-        (Activity::NotRunning(_), _) => {
-            (RED, format!("Not running since {}", when(status.call.at.time, now)))
-        }
-        (_, Some(down)) => (RED, format!("The agent is down {}", since(down))),
-        (Activity::Working(..), _) => (GREEN, format!("Working {}", since(status.call.at.time))),
-        (Activity::BetweenUnits, _) => {
-            (GREEN, format!("Checking the last unit's work {}", since(status.call.at.time)))
-        }
-        (Activity::Waiting(_), _) => (YELLOW, "Waiting".to_owned()),
-        (Activity::Stopped(_), _) => (YELLOW, "Stopped".to_owned()),
-        (Activity::Resumed, _) => (GREEN, "Resumed, and about to ask again".to_owned()),
-    };
+    let (style, mut title) =
+        match (activity, status.outage().filter(|_| !is_covered(status.memory, status.worker))) {
+            (Activity::NotRunning(_), _) => {
+                (RED, format!("Not running since {}", when(status.call.at.time, now)))
+            }
+            (_, Some(outage)) => {
+                let resets = outage
+                    .resets
+                    .map(|time| format!(", until {}", when(time, now)))
+                    .unwrap_or_default();
+                (
+                    RED,
+                    format!(
+                        "The agent {} {}{resets}",
+                        words::down(outage.cause),
+                        since(outage.since)
+                    ),
+                )
+            }
+            (Activity::Working(..), _) => {
+                (GREEN, format!("Working {}", since(status.call.at.time)))
+            }
+            (Activity::BetweenUnits, _) => {
+                (GREEN, format!("Checking the last unit's work {}", since(status.call.at.time)))
+            }
+            (Activity::Waiting(_), _) => (YELLOW, "Waiting".to_owned()),
+            (Activity::Stopped(_), _) => (YELLOW, "Stopped".to_owned()),
+            (Activity::Resumed, _) => (GREEN, "Resumed, and about to ask again".to_owned()),
+        };
     title.extend(status.worker.0.as_ref().map(|name| format!(" (worker {name})")));
     let mut lines = wrap(style.bold(), "", &title);
     lines.extend(why(activity, status).iter().flat_map(|why| wrap(PLAIN, "  ", why)));
     if let Activity::Working(unit, index) = activity {
         let line = index.map(|index| format!("line {}: ", report.queue.rows()[index].line));
-        lines.extend(clip(PLAIN, &format!("{}{}", line.unwrap_or_default(), unit_name(unit)), 2));
+        let number = status.memory.unit_out(status.worker).map(|unit| format!("#{} ", unit.number));
+        lines.extend(clip(
+            PLAIN,
+            &format!(
+                "{}{}{}",
+                number.unwrap_or_default(),
+                line.unwrap_or_default(),
+                unit_name(unit)
+            ),
+            2,
+        ));
+        lines.extend(
+            doing(status).iter().flat_map(|doing| clip(PLAIN, &format!("Now: {doing}"), 2)),
+        );
+    }
+    if let Some(outage) = status.outage().filter(|_| is_covered(status.memory, status.worker)) {
+        lines.extend(wrap(
+            YELLOW,
+            "  ",
+            &format!(
+                "The fallback works, as the first agent {} {}",
+                words::down(outage.cause),
+                since(outage.since)
+            ),
+        ));
     }
     // A finding gives the agent's last words itself.
     let is_on_real_unit =
@@ -77,6 +120,10 @@ fn worker(status: &WorkerStatus, health: &Health, report: &Report) -> Lines {
     lines
 }
 
+fn doing<'a>(status: &WorkerStatus<'a>) -> Option<&'a str> {
+    if let Doing::Agent(doing) = &status.heartbeat?.doing { doing.as_deref() } else { None }
+}
+
 /// Why it is stopped or waits, and what ends that.
 fn why(activity: &Activity, status: &WorkerStatus) -> Option<String> {
     match activity {
@@ -88,26 +135,26 @@ fn why(activity: &Activity, status: &WorkerStatus) -> Option<String> {
     }
 }
 
-/// Why it came to nothing is left to the `next` unit, if that ended in the same way.
+/// Its figures and words are left to the `next` unit, if that ended in the same way.
 fn past_unit(unit: &RecordedUnit, next: Option<&RecordedUnit>) -> Lines {
     let Some(UnitEnd { at, ending, .. }) = &unit.end else { return Lines::new() };
     let (started, outcome) = (unit.started.time, ending.outcome);
     let (clock, word, span) =
         (started.clock(), words::outcome(outcome), duration(at.time.since(started)));
     let style = if outcome.came_to_nothing() { YELLOW } else { PLAIN };
-    let mut lines =
-        clip(style, &format!("{clock}  {word:9}  {span:>10}  {}", unit_name(&unit.handout)), 1);
+    let mut lines = clip(
+        style,
+        &format!("#{} {clock}  {word:9}  {span:>10}  {}", unit.number, unit_name(&unit.handout)),
+        1,
+    );
     if next.and_then(|next| next.end.as_ref()).is_none_or(|next| next.ending != *ending) {
-        let exit = (outcome.came_to_nothing() && ending.exit != Exit::SUCCESS)
-            .then(|| words::exit(ending.exit));
-        let down = (unit.miss() == Some(Miss::Outage)).then(|| "the agent was down".to_owned());
-        let why: Vec<_> = [down, exit, ending.last_line.clone()].into_iter().flatten().collect();
-        lines.extend(
-            (!why.is_empty())
-                .then(|| clip(PLAIN, &format!("       {}", why.join("; ")), 2))
-                .into_iter()
-                .flatten(),
-        );
+        let [figures, faults, message] = words::ending(ending);
+        let was_down = unit.miss() == Some(Miss::Outage) && !ending.reports_outage();
+        let faults = faults.map(|faults| if was_down { faults + ", and was down" } else { faults });
+        let parts: Vec<_> = [figures, faults, message].into_iter().flatten().collect();
+        if !parts.is_empty() {
+            lines.extend(clip(PLAIN, &format!("  {}", parts.join("; ")), 2));
+        }
     }
     lines
 }
@@ -116,13 +163,20 @@ pub fn json(out: &mut impl Write, report: &Report, health: &Health) -> io::Resul
     let units = health.units().map(|unit| {
         let (end, ending) = unit.end.as_ref().map(|end| (end.at.time, &end.ending)).unzip();
         json!({
-            "row": unit_name(&unit.handout),
+            "number": unit.number,
+            "row": mask(unit_name(&unit.handout)),
             "outcome": unit.outcome().map(words::outcome_key),
             "started": unit.started.time,
             "ended": end,
             "worker": unit.worker,
             "exit": ending.map(|ending| ending.exit.status()),
-            "last_line": ending.and_then(|ending| ending.last_line.as_ref()),
+            "last_line": ending.filter(|it| it.outcome.came_to_nothing()).and_then(|it| it.heard().one_line()),
+            "agent": unit.handout.agent,
+            "commits": ending.map_or(&[][..], |it| &it.commits.ids),
+            "message": ending.and_then(|it| it.heard().message.as_ref()),
+            "tokens": ending.and_then(|it| it.heard().tokens),
+            "cost": ending.and_then(|it| it.heard().cost),
+            "log": (report.log)(unit.number).and_then(|log| std::path::absolute(log).ok()).as_deref().map(Path::to_string_lossy),
         })
     });
     let rows = report.queue.rows().iter().enumerate();
@@ -140,6 +194,7 @@ pub fn json(out: &mut impl Write, report: &Report, health: &Health) -> io::Resul
         "waiting": waiting.collect::<Value>(),
         "units": units.collect::<Value>(),
         "totals": Map::from_iter(totals),
+        "spent": spending::total(&health.memory, health.units()),
         "hours": Map::from_iter(hours),
     });
     json_line(out, &status)
@@ -159,7 +214,9 @@ fn worker_json(status: &WorkerStatus, activity: &Activity) -> Value {
         "row": unit.map(unit_name),
         "since": unit.map(|_| status.call.at.time),
         "why": why(activity, status),
-        "down_since": status.down_since(),
+        "doing": doing(status),
+        "down_since": status.outage().map(|outage| outage.since),
+        "down_cause": status.outage().and_then(|outage| outage.cause),
         "last_call": status.call.at.time,
         "last_line": last_words(status.memory, status.worker).line,
     })

@@ -1,7 +1,8 @@
 //! The reason for an answer. A stop or a wait also says what ends it, and when.
 
-use super::tree;
+use super::{tree, words};
 use crate::dispatch::{Answer, Unit};
+use crate::forecast::Fix;
 use crate::memory::{Repair, Retry, Stop, Wait, Work, Worker};
 use crate::queue::Queue;
 
@@ -82,10 +83,10 @@ pub fn stop(stop: &Stop, worker: Option<&Worker>) -> String {
              --resume ends this stop, as do a finished row and the next day{}",
             next_unit(until).unwrap_or_default()
         ),
-        Stop::MaxUnits { count, until } => format!(
-            "{name} has had {count} units in 24 hours, the cap of --max-units{}",
-            next_unit(until).unwrap_or_default()
-        ),
+        Stop::MaxUnits { until, .. } | Stop::MaxCost { until, .. } | Stop::MaxTokens { until, .. } => {
+            cap(stop, &name) + &next_unit(until).unwrap_or_default()
+        }
+        Stop::NoFigure { money } => format!("{}. {}", no_figure(*money), Fix::GiveFigures.to_string().trim_end_matches('.')),
         Stop::NoQueue { finished: true } => {
             "the plan is finished: its last unit put the file away. A new file in its place ends this stop".to_owned()
         }
@@ -108,15 +109,45 @@ pub fn stop(stop: &Stop, worker: Option<&Worker>) -> String {
     }
 }
 
+/// How a cap was reached.
+pub fn cap(stop: &Stop, worker: &Worker) -> String {
+    match stop {
+        Stop::MaxCost { spent, .. } => {
+            format!("the agent has cost {spent} in 24 hours, which reaches --max-cost")
+        }
+        Stop::MaxTokens { tokens, .. } => format!(
+            "the agent has used {} in 24 hours, which reaches --max-tokens",
+            words::tokens(*tokens)
+        ),
+        Stop::MaxUnits { count, .. } => {
+            format!("{worker} has had {count} units in 24 hours, the cap of --max-units")
+        }
+        _ => String::new(),
+    }
+}
+
+pub fn no_figure(money: bool) -> &'static str {
+    match money {
+        true => "the agent does not say what it costs, so --max-cost would cap nothing",
+        false => {
+            "the agent does not say how many tokens it uses, so --max-tokens would cap nothing"
+        }
+    }
+}
+
 pub fn wait(wait: &Wait) -> String {
     match wait {
         Wait::Worker { other, until } => format!(
             "no row can go out, and {other} holds a unit. This wait ends when a row frees up or the other \
              workers finish, or when their leases run out at {until}"
         ),
-        Wait::AgentDown { since, until } => format!(
-            "the agent is down since {since}. A probe that succeeds ends this wait, \
-             as does --resume; the next probe goes out at {until}"
+        Wait::AgentDown { since, until, cause } => format!(
+            "the agent {} since {since}. A probe that succeeds ends this wait, \
+             as does --resume; the next probe goes out at {until}",
+            words::down(*cause)
+        ),
+        Wait::Usage { percent, until } => format!(
+            "{percent}% of the agent's plan is used, which reaches --max-usage. This wait ends when the plan resets, at {until}"
         ),
     }
 }

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::calendar::Timestamp;
 use crate::exit::Exit;
-use crate::memory::{Handout, Outcome, Repair, Work};
+use crate::memory::{Ending, Handout, Outcome, Repair, Work};
+use crate::stream::{DownCause, Spending};
 
 /// `1 row` or `2 rows`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -51,12 +52,62 @@ pub fn outcome(outcome: Outcome) -> String {
     outcome_key(outcome).replace('_', " ")
 }
 
+/// `850 tokens`, `41k tokens` or `1.2M tokens`.
+pub fn tokens(tokens: u64) -> String {
+    match tokens {
+        ..10_000 => count(tokens as usize, "token"),
+        10_000..999_500 => format!("{}k tokens", (tokens + 500) / 1000),
+        _ => format!("{:.1}M tokens", tokens as f64 / 1e6),
+    }
+}
+
+/// The money, or else the tokens.
+pub fn spending(spent: Spending) -> Option<String> {
+    spent.cost.map(|cost| cost.to_string()).or(spent.tokens.map(tokens))
+}
+
+/// It follows "the agent".
+pub fn down(cause: Option<DownCause>) -> &'static str {
+    match cause {
+        Some(DownCause::UsageLimit) => "is at its usage limit",
+        Some(DownCause::Login) => "can't log in",
+        None => "is down",
+    }
+}
+
+/// A unit's commits and what it used, then what went wrong, then its last message.
+pub fn ending(ending: &Ending) -> [Option<String>; 3] {
+    let heard = ending.heard();
+    let joined = |parts: &[Option<String>], between| {
+        let parts: Vec<_> = parts.iter().flatten().map(String::as_str).collect();
+        (!parts.is_empty()).then(|| parts.join(between))
+    };
+    let figures = [
+        super::tree::commit_totals(&ending.commits),
+        heard.cost.map(|cost| cost.to_string()),
+        heard.tokens.map(tokens),
+    ];
+    let failure = match ending.exit {
+        _ if ending.reports_outage() => Some(down(heard.down).to_owned()),
+        Exit::SUCCESS => None,
+        ended => (!ended.was_cut_short()).then(|| exit(ended)),
+    };
+    let faults = [failure.map(|it| format!("the agent {it}")), refused(&heard.refused)];
+    [joined(&figures, ", "), joined(&faults, "; "), heard.one_line()]
+}
+
+pub fn refused(calls: &[String]) -> Option<String> {
+    (!calls.is_empty())
+        .then(|| format!("not permitted: {}", crate::escape::shorten(&calls.join(", "), 200)))
+}
+
 /// It follows "the unit" or "the agent".
 pub fn exit(exit: Exit) -> String {
     match exit {
         Exit::SUCCESS => "exited 0 with no result".to_owned(),
         Exit::Status(status) => format!("failed with exit status {status}"),
         Exit::TimedOut => "timed out".to_owned(),
+        Exit::Stalled => "printed nothing for too long, and was ended".to_owned(),
         Exit::Signal(signal) => format!("was ended by signal {signal}"),
         Exit::Interrupted => "was interrupted".to_owned(),
         Exit::RunnerDied => "was cut short when its runner died".to_owned(),

@@ -73,6 +73,22 @@ impl Agent {
         Ok(Self { name: name.clone(), program, arguments: arguments.to_vec(), models })
     }
 
+    /// For `--fallback`, which is split as a shell would split it.
+    pub fn from_line(line: &str) -> Result<Self> {
+        let words = shlex::split(line).filter(|words| !words.is_empty());
+        let words =
+            words.context("--fallback needs an agent's command, with every quote closed")?;
+        ensure!(
+            !line.contains(MODEL),
+            "--fallback has no {MODEL}; name its model in its own arguments"
+        );
+        Self::new(&words, &[])
+    }
+
+    pub fn line(&self) -> String {
+        format!("{} {}", self.name, self.arguments.join(" "))
+    }
+
     pub fn model(&self, kind: Kind) -> Option<&str> {
         self.models.get(&kind).map(String::as_str)
     }

@@ -54,7 +54,7 @@ impl Console {
         let line = format!(
             "{dim}{time}{dim:#}  {style}{:9}{style:#}  {}\n",
             event.label,
-            cell(&event.text)
+            cell(&crate::secrets::mask(&event.text))
         );
         self.live_line.clear();
         let _ = self.sender.try_send(Output::Line(line));
@@ -65,9 +65,10 @@ impl Console {
         let _ = self.sender.try_send(Output::Warning(format!("warning: {}\n", visible(warning))));
     }
 
-    /// Shows for how long `what` has gone on.
-    pub fn show(&mut self, what: &str, elapsed: Duration) {
-        let line = format!("{what} for {}", duration(elapsed));
+    /// Shows for how long `what` has gone on, and what it is at `now`.
+    pub fn show(&mut self, what: &str, elapsed: Duration, now: Option<&str>) {
+        let now = now.map(|now| format!(": {}", cell(now))).unwrap_or_default();
+        let line = format!("{what} for {}{now}", duration(elapsed));
         if self.can_redraw && line != self.live_line {
             self.live_line.clone_from(&line);
             let _ = self.sender.try_send(Output::Live(line));
@@ -86,6 +87,15 @@ impl Console {
     }
 }
 
+fn fit(line: &str, columns: usize) -> String {
+    let mut width = 0;
+    let fits = |c: &char| {
+        width += textwrap::core::display_width(c.encode_utf8(&mut [0; 4]));
+        width < columns
+    };
+    line.chars().take_while(fits).collect()
+}
+
 /// Output that can't be written is no reason to stop the loop.
 fn write(receiver: &Receiver<Output>) {
     let (terminal, mut is_live) = (Term::stdout(), false);
@@ -97,7 +107,8 @@ fn write(receiver: &Receiver<Output>) {
             Output::Line(line) => {
                 anstream::AutoStream::auto(io::stdout()).write_all(line.as_bytes())
             }
-            Output::Live(line) => terminal.write_str(&line),
+            // A line that wraps could not be cleared.
+            Output::Live(line) => terminal.write_str(&fit(&line, terminal.size().1.into())),
             Output::Warning(line) => io::stderr().write_all(line.as_bytes()),
             Output::End => return,
         };

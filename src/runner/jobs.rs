@@ -11,9 +11,13 @@ use crate::calendar::Timestamp;
 use crate::calendar::clock::Stopwatch;
 use crate::dispatch::Unit;
 use crate::exit::Exit;
-use crate::process::{Finished, Job};
+use crate::forecast::workers::Doing;
+use crate::memory::AgentRole;
+use crate::process::{Finished, Job, Output, Reader};
 use crate::report::AnswerText;
 use crate::report::progress::Event;
+use crate::state::logs::LogKind;
+use crate::stream::{Heard, Listener};
 
 const PROBE_TIMEOUT: Duration = Duration::from_secs(10 * 60);
 /// As a shell gives it for a program that can't be started.
@@ -21,52 +25,73 @@ pub const NOT_STARTED: Exit = Exit::Status(127);
 
 impl Runner {
     pub(super) fn run_agent(&mut self, unit: &Unit, text: &AnswerText) -> Result<()> {
-        let (agent, timeout) = (&self.settings.agent, self.settings.timeout);
-        self.console.print(&Event::started(unit, text, agent.model(unit.kind)));
+        let fallback =
+            self.settings.fallback.as_ref().filter(|_| unit.agent == AgentRole::Fallback);
+        let agent = fallback.unwrap_or(&self.settings.agent);
+        let label = fallback.map(|agent| agent.name.as_str()).or(agent.model(unit.kind));
+        self.console.print(&Event::started(self.number, unit, text, label));
         if !text.probe {
             self.shown_reason.clear();
         }
-        let (command, input) = agent.command(unit.kind, text);
-        let limit = if text.probe { PROBE_TIMEOUT.min(timeout) } else { timeout };
-        let started = Stopwatch::start();
-        let finished = self.run_job("agent", command, input, limit)?;
-        let finished = finished
-            .with_context(|| format!("cannot start the agent, {}", self.settings.agent.name));
-        (self.call.exit, self.call.last_line) = match finished {
-            // A signal that was sent to both may have reached the agent first.
-            Ok(Finished { output, .. }) if must_end_now() => {
-                (Exit::Interrupted, output.last_line())
-            }
-            Ok(Finished { exit, output }) => (exit, output.last_line()),
-            Err(error) if self.has_started_agent => (NOT_STARTED, Some(format!("{error:#}"))),
-            Err(error) => return Err(error),
-        };
-        (self.has_started_agent, self.ran_for) = (true, Some(started.elapsed()));
+        let (name, (command, input)) = (agent.name.clone(), agent.command(unit.kind, text));
+        let kind = if text.probe { LogKind::Probe } else { LogKind::Unit };
+        let (started, listener) = (Stopwatch::start(), Listener::new(self.secrets.clone()));
+        let finished =
+            self.run_job(kind, command, input, listener, |it| Doing::Agent(it.doing()))?;
+        let (exit, heard) =
+            match finished.with_context(|| format!("cannot start the agent, {name}")) {
+                Ok(Finished { exit, output }) => {
+                    // A signal that was sent to both may have reached the agent first.
+                    let exit = if must_end_now() { Exit::Interrupted } else { exit };
+                    (exit, output.finish(exit != Exit::SUCCESS, Timestamp::now()?))
+                }
+                Err(error) if self.has_started_agent => {
+                    (NOT_STARTED, Heard { message: Some(format!("{error:#}")), ..Heard::default() })
+                }
+                Err(error) => return Err(error),
+            };
+        (self.call.exit, self.call.heard) =
+            (exit, (heard != Heard::default()).then(|| heard.into()));
+        (self.has_started_agent, self.ran_for) = (true, Some((kind, started.elapsed())));
         Ok(())
     }
 
     /// The inner error says that the program could not be started.
-    pub(super) fn run_job(
+    pub(super) fn run_job<R: Reader>(
         &mut self,
-        name: &str,
+        kind: LogKind,
         command: Command,
         input: String,
-        limit: Duration,
-    ) -> Result<std::io::Result<Finished>> {
+        reader: R,
+        describe: fn(&R) -> Doing,
+    ) -> Result<std::io::Result<Finished<R>>> {
         self.ensure_project()?;
-        let log = self.logs.create(&self.caller.folder, Timestamp::now()?, name);
+        let log = self.logs.create(&self.caller.folder, self.number, kind);
         let log = log
             .inspect_err(|error| self.console.warn(&format!("cannot write a log: {error}")))
             .ok();
+        let (timeout, stall_timeout) = (self.settings.timeout, self.settings.stall_timeout);
+        let (limit, stall_timeout, name) = match kind {
+            LogKind::Unit => (timeout, stall_timeout, format!("#{}", self.number)),
+            LogKind::Probe => (PROBE_TIMEOUT.min(timeout), stall_timeout, "probe".to_owned()),
+            LogKind::Check => (timeout, None, "check".to_owned()),
+        };
         let (started, mut has_said) = (Stopwatch::start(), shutdown().is_some());
-        Ok(self.supervisor.run(Job { command, input, log, limit }, || {
+        let (mut doing, mut bytes, mut quiet) = (describe(&reader), 0, started);
+        let watch = |output: &Output<R>| {
             if shutdown() == Some(Shutdown::AfterUnit) && !std::mem::replace(&mut has_said, true) {
                 let advice = "this unit is the last; press it again to end the agent now";
                 self.console.print(&Event::note("Ctrl-C", advice));
             }
-            self.console.show(&format!("the {name} has run"), started.elapsed());
-            Timestamp::now().into_iter().for_each(|now| self.lock.beat(now));
-            !must_end_now()
-        }))
+            if std::mem::replace(&mut bytes, output.bytes) != bytes {
+                (doing, quiet) = (describe(&output.reader), Stopwatch::start());
+            }
+            let now = if let Doing::Agent(now) = &doing { now.as_deref() } else { None };
+            self.console.show(&format!("{name} has run"), started.elapsed(), now);
+            self.lock.beat(doing.clone());
+            let has_stalled = stall_timeout.is_some_and(|limit| quiet.elapsed() >= limit);
+            must_end_now().then_some(Exit::Interrupted).or(has_stalled.then_some(Exit::Stalled))
+        };
+        Ok(self.supervisor.run(Job { command, input, reader, log, limit }, watch))
     }
 }

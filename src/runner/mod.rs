@@ -5,7 +5,6 @@ pub mod agent;
 mod check;
 mod console;
 mod jobs;
-mod logs;
 pub mod signals;
 mod waiting;
 mod work_tree;
@@ -22,14 +21,16 @@ use crate::calendar::{Day, Timestamp};
 use crate::caller::{Caller, News};
 use crate::dispatch::{Answer, Call, Unit};
 use crate::exit::Exit;
+use crate::forecast::workers::Doing;
 use crate::memory::{Outcome, RecordedAnswer, Repair, RowId, Stop, Work};
 use crate::process::{Supervisor, notify};
 use crate::report::AnswerText;
 use crate::report::progress::Event;
+use crate::secrets::Secrets;
+use crate::state::logs::{LogKind, Logs};
 use crate::state::runners::RunnerLock;
 use crate::tree::Watcher;
 use agent::Agent;
-use logs::Logs;
 use signals::{Shutdown, shutdown};
 
 /// A loop that stands stopped for its check runs that again this often.
@@ -40,7 +41,9 @@ const LEASE_MARGIN: Duration = Duration::from_secs(60);
 
 pub struct Settings {
     pub agent: Agent,
+    pub fallback: Option<Agent>,
     pub timeout: Duration,
+    pub stall_timeout: Option<Duration>,
     pub check: Option<String>,
     pub notify: Option<String>,
     pub until_stop: bool,
@@ -52,8 +55,11 @@ struct Runner {
     caller: Caller,
     /// The next call, with how the last unit and the last check ended.
     call: Call,
-    /// How long the unit took that has run and is not yet reported.
-    ran_for: Option<Duration>,
+    /// The number of its latest unit.
+    number: u64,
+    /// What has run and is not yet reported, and how long that took.
+    ran_for: Option<(LogKind, Duration)>,
+    secrets: Secrets,
     has_started_agent: bool,
     /// Something may have changed since the check ran, and this row has been left open since.
     check_is_due: bool,
@@ -84,10 +90,18 @@ pub fn run(settings: Settings, mut caller: Caller, mut call: Call) -> Result<Opt
     (call.is_runner, call.exit) = (true, Exit::RunnerDied);
     call.limits.lease = call.limits.lease.max(settings.timeout.saturating_add(LEASE_MARGIN));
     // A mistake in the command line is refused, and not waited out.
-    (caller.repository, call.check_command) = (None, settings.check.clone());
-    let resumed = caller.next_work(&call)?.1.resumed;
+    caller.repository = None;
+    let News { resumed, number, .. } = caller.next_work(&call)?.1;
+    let agents =
+        [Some(&settings.agent), settings.fallback.as_ref()].into_iter().flatten().map(Agent::line);
+    let commands = agents.chain(settings.check.clone()).chain(settings.notify.clone());
+    let secrets =
+        commands.fold(Secrets::from_environment(), |secrets, line| secrets.with_command(&line));
+    call.check_command = settings.check.as_ref().map(|command| secrets.mask(command).into_owned());
+    call.command = Some(xxhash_rust::xxh3::xxh3_64(settings.agent.line().as_bytes()) >> 32);
+    call.has_fallback = settings.fallback.is_some();
     let mut lock = caller.folder.lock_runner(&call.worker)?;
-    lock.beat(call.now);
+    lock.beat(Doing::Unknown);
     signals::listen()?;
     let (console, writer) = Console::open()?;
     let mut runner = Runner {
@@ -104,6 +118,8 @@ pub fn run(settings: Settings, mut caller: Caller, mut call: Call) -> Result<Opt
         locked_since: None,
         accepts_lock: false,
         resumed,
+        number,
+        secrets,
         shown_reason: String::new(),
         shown_warnings: Vec::new(),
         notifiers: Vec::new(),
@@ -246,16 +262,21 @@ impl Runner {
     }
 
     /// Shows and sends what a recorded call has brought.
-    fn tell(&mut self, News { ended, alert, warnings, resumed, .. }: News) {
-        if let Some((span, ending)) = self.ran_for.take().zip(ended) {
-            self.console.print(&Event::ended(&ending, span));
+    fn tell(&mut self, News { ended, alert, warnings, resumed, number, .. }: News) {
+        self.number = number;
+        if let Some(((kind, span), ending)) = self.ran_for.take().zip(ended) {
+            self.console.print(&Event::ended(
+                (kind == LogKind::Unit).then_some(number),
+                &ending,
+                span,
+            ));
         }
         self.call.events.drain(..).for_each(|event| self.console.print(&Event::of_tree(&event)));
         self.call.lost_waits.clear();
         if !self.tree_has_fault() {
             self.resumed = resumed;
         }
-        self.send(alert);
+        self.send(alert.map(|alert| self.secrets.mask(&alert).into_owned()));
         let new = warnings.iter().filter(|it| !self.shown_warnings.contains(it));
         new.take(MOST_WARNINGS).for_each(|it| self.console.print(&Event::note("warning", it)));
         self.shown_warnings = warnings;

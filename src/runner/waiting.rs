@@ -11,6 +11,7 @@ use crate::calendar::clock::{Stopwatch, nap};
 use crate::calendar::{HOUR, Timestamp};
 use crate::caller::Caller;
 use crate::dispatch::Call;
+use crate::forecast::workers::Doing;
 use crate::input::Stamp;
 use crate::report::alert;
 use crate::report::progress::Event;
@@ -111,8 +112,8 @@ impl Runner {
                 return Ok(());
             }
             self.ensure_project()?;
-            self.console.show(&format!("asleep on a {action}"), now.since(start));
-            self.lock.beat(now);
+            self.console.show(&format!("asleep on a {action}"), now.since(start), None);
+            self.lock.beat(Doing::Sleeping);
             self.supervisor.tidy(0);
             nap(end.since(now).min(POLL));
         }

@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::Runner;
 use super::signals::shutdown;
-use crate::calendar::Timestamp;
 use crate::calendar::clock::{Stopwatch, nap};
 use crate::dispatch::{NextWork, Unit};
+use crate::forecast::workers::Doing;
 use crate::memory::{TreeFault, Work};
 use crate::report::progress::Event;
 use crate::tree::Watcher;
@@ -82,8 +82,8 @@ impl Runner {
             && since.elapsed() < LOCK_PATIENCE
             && shutdown().is_none()
         {
-            self.console.show("git's index.lock has stood", since.elapsed());
-            Timestamp::now().into_iter().for_each(|now| self.lock.beat(now));
+            self.console.show("git's index.lock has stood", since.elapsed(), None);
+            self.lock.beat(Doing::Unknown);
             nap(Duration::from_millis(200));
         }
         if !is_locked(self) {

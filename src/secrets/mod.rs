@@ -11,6 +11,7 @@ mod tests;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 pub use shapes::is_in_private_key;
 
@@ -22,6 +23,12 @@ const SHORTEST_VALUE: usize = 6;
 const COMMON_VALUES: &str = "password passwd secret changeme example default enabled disabled \
     required optional postgres mariadb rabbitmq development production testing keyring keychain";
 const MOST_PASSES: usize = 8;
+
+/// `text` without the secrets of this process's environment, and those known by their shape.
+pub fn mask(text: &str) -> Cow<'_, str> {
+    static SECRETS: LazyLock<Secrets> = LazyLock::new(Secrets::from_environment);
+    SECRETS.mask(text)
+}
 
 /// The values that are known to be secret. Shapes such as `ghp_…` are masked even with none.
 #[derive(Clone, Default)]

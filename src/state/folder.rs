@@ -10,8 +10,6 @@ use crate::git::work_tree::{WorkTree, real_path};
 use crate::input::Input;
 use crate::memory::Memory;
 
-pub const LOGS: &str = "logs";
-
 /// A state folder, and the queue that it is asked to serve.
 #[derive(Debug)]
 pub struct Folder {

@@ -90,7 +90,7 @@ impl Journal {
                 ..Loaded::default()
             });
             let loaded = decoded.filter(is_ours).unwrap_or_default();
-            Loaded { snapshot_due: snapshot_due(loaded.end, &bytes), ..loaded }
+            Loaded { snapshot_due: snapshot_due(loaded.end, bytes.len() as u64), ..loaded }
         });
         self.read_on(&mut loaded, Memory::apply)?;
         loaded.memory.rows.outline = self.outline();
@@ -153,7 +153,7 @@ impl Journal {
             let lines = FILES.map(|file| format!("/{file}\n")).concat();
             let old = fs::read_to_string(self.folder.join(GITIGNORE)).ok();
             if old.is_none_or(|old| old == lines.replace(&format!("/{OUTLINE}\n"), "")) {
-                self.write_whole(GITIGNORE, lines.as_bytes())?;
+                self.write_whole(GITIGNORE, |mut file| file.write_all(lines.as_bytes()))?;
             }
             let metadata = file.metadata()?;
             #[cfg(unix)]
@@ -177,13 +177,11 @@ impl Journal {
         let end = loaded.end + line.len() as u64;
         (loaded.length, loaded.end, loaded.lacks_newline) = (end, end, false);
         loaded.fingerprint = fingerprint(file, end).unwrap_or_default();
-        if end >= loaded.snapshot_due
-            && let Some(bytes) =
-                snapshot::seal(rmp_serde::to_vec_named(&(end, loaded.fingerprint, &loaded.memory)))
-        {
+        if end >= loaded.snapshot_due {
             // The record is safe, and the next call can do without a snapshot.
-            let _ = self.write_whole(SNAPSHOT, &bytes);
-            loaded.snapshot_due = snapshot_due(end, &bytes);
+            let folded = (end, loaded.fingerprint, &loaded.memory);
+            let size = self.write_whole(SNAPSHOT, |file| snapshot::encode(file, &folded, true));
+            loaded.snapshot_due = snapshot_due(end, size.unwrap_or(0));
         }
         Ok(())
     }
@@ -197,22 +195,29 @@ impl Journal {
 
     /// The next call can do without this too.
     pub fn save_outline(&self, loaded: &Loaded) {
-        let bytes = snapshot::seal(rmp_serde::to_vec(&loaded.memory.rows.outline));
-        let _ = bytes.map(|bytes| self.write_whole(OUTLINE, &bytes));
+        let _ = self.write_whole(OUTLINE, |file| {
+            snapshot::encode(file, &loaded.memory.rows.outline, false)
+        });
     }
 
-    fn write_whole(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+    /// Gives the file's size.
+    fn write_whole(
+        &self,
+        name: &str,
+        write: impl FnOnce(&File) -> io::Result<()>,
+    ) -> io::Result<u64> {
         let draft = self.folder.join(DRAFT);
         let mut file = open_private(&draft)?;
         file.set_len(0)?;
-        file.write_all(bytes)?;
+        write(&file)?;
+        let size = file.stream_position()?;
         drop(file);
-        fs::rename(draft, self.folder.join(name))
+        fs::rename(draft, self.folder.join(name)).map(|()| size)
     }
 }
 
-fn snapshot_due(end: u64, snapshot: &[u8]) -> u64 {
-    end + SNAPSHOT_LAG.max(snapshot.len() as u64 / 8)
+fn snapshot_due(end: u64, size: u64) -> u64 {
+    end + SNAPSHOT_LAG.max(size / 8)
 }
 
 fn fingerprint(mut file: &File, bytes: u64) -> io::Result<u64> {

@@ -2,5 +2,6 @@
 
 pub mod folder;
 pub mod journal;
+pub mod logs;
 pub mod runners;
 pub mod snapshot;

@@ -12,35 +12,46 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::folder::{Folder, open_private, unusable};
 use crate::calendar::Timestamp;
-use crate::forecast::workers::{Heartbeat, STANDS_STILL};
+use crate::escape::shorten;
+use crate::forecast::workers::{Doing, Heartbeat, STANDS_STILL};
 use crate::memory::{Memory, Worker};
 
 const RUNNERS: &str = "runners";
 /// The file always has this size, so that an error fits when the disk is full.
-const SIZE: usize = 500;
+const SIZE: usize = 2000;
+const MOST_CHARS: usize = 300;
 const BEAT: Duration = Duration::from_secs(30);
 
 pub struct RunnerLock {
     file: File,
     pub path: PathBuf,
     last_beat: Option<Timestamp>,
+    doing: Doing,
 }
 
 impl RunnerLock {
-    /// Notes that the runner goes on.
-    pub fn beat(&mut self, now: Timestamp) {
-        if !self.last_beat.is_some_and(|last| now.is_within(last, last.plus(BEAT))) {
+    /// Notes that the runner goes on, and with what.
+    pub fn beat(&mut self, doing: Doing) {
+        let Ok(now) = Timestamp::now() else { return };
+        if doing != self.doing
+            || !self.last_beat.is_some_and(|last| now.is_within(last, last.plus(BEAT)))
+        {
             self.last_beat = Some(now);
-            self.note_error("");
+            self.write(doing);
         }
     }
 
     /// Notes why it does not.
     pub fn note_error(&mut self, error: &str) {
-        let mut bytes = Vec::from(error);
+        self.write(Doing::Failing(shorten(error, MOST_CHARS).into()));
+    }
+
+    fn write(&mut self, doing: Doing) {
+        let mut bytes = serde_json::to_vec(&doing).unwrap_or_default();
         bytes.resize(SIZE, b' ');
         let _ = self.file.rewind().and_then(|()| self.file.write_all(&bytes));
         let _ = self.last_beat.map(|time| self.file.set_modified(time.into()));
+        self.doing = doing;
     }
 }
 
@@ -59,7 +70,9 @@ impl Folder {
         // Another call takes the lock for an instant, to see whether it is free.
         for _ in 0..5 {
             match file.try_lock() {
-                Ok(()) => return Ok(RunnerLock { file, path, last_beat: None }),
+                Ok(()) => {
+                    return Ok(RunnerLock { file, path, last_beat: None, doing: Doing::Unknown });
+                }
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
                 Err(TryLockError::Error(error)) => return Err(error).context(unusable(&self.path)),
             }
@@ -85,10 +98,9 @@ impl Folder {
             {
                 std::thread::sleep(Duration::from_millis(100));
             }
-            let error =
-                String::from_utf8_lossy(&fs::read(&path).unwrap_or_default()).trim().to_owned();
-            let error = Some(error).filter(|error| !error.is_empty());
-            (worker.clone(), Heartbeat { time: time().unwrap_or(now), error })
+            let doing = serde_json::from_slice(&fs::read(&path).unwrap_or_default())
+                .unwrap_or(Doing::Unknown);
+            (worker.clone(), Heartbeat { time: time().unwrap_or(now), doing })
         };
         alive.map(read).collect()
     }

@@ -1,16 +1,34 @@
 //! Files that only spare a call some work: the folded journal, and the queue's outline.
 
+use std::io::{self, BufWriter, Write};
+
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 /// Raise this when what is stored changes its fields. Each release refuses the others' anyway.
 const LAYOUT: &str = concat!(env!("CARGO_PKG_VERSION"), " 3");
 
-/// Adds a checksum to what was encoded.
-pub fn seal(encoded: Result<Vec<u8>, rmp_serde::encode::Error>) -> Option<Vec<u8>> {
-    let mut bytes = encoded.ok()?;
-    bytes.extend(checksum(&bytes));
-    Some(bytes)
+struct Hashing<W>(W, Xxh3);
+
+impl<W: Write> Write for Hashing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&written| self.1.update(&bytes[..written]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Writes `value` and a checksum. It needs the names of its fields if it `is_sparse`, and so
+/// leaves some out.
+pub fn encode(out: impl Write, value: &impl Serialize, is_sparse: bool) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, Hashing(out, Xxh3::with_seed(seed())));
+    let write = if is_sparse { rmp_serde::encode::write_named } else { rmp_serde::encode::write };
+    write(&mut out, value).map_err(io::Error::other)?;
+    let Hashing(mut out, hash) = out.into_inner()?;
+    out.write_all(&hash.digest().to_le_bytes())
 }
 
 /// `None` if it is spoilt, or is another release's.
@@ -20,5 +38,9 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
 }
 
 fn checksum(body: &[u8]) -> [u8; 8] {
-    xxh3_64_with_seed(body, xxh3_64(LAYOUT.as_bytes())).to_le_bytes()
+    xxh3_64_with_seed(body, seed()).to_le_bytes()
+}
+
+fn seed() -> u64 {
+    xxh3_64(LAYOUT.as_bytes())
 }

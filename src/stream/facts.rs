@@ -2,7 +2,7 @@
 
 use super::clipped::Clipped;
 use super::reader::{AgentError, StreamEvent, TurnUsage};
-use super::{Dollars, DownCause, Heard, PlanUsage, down, tidy};
+use super::{DownCause, Heard, PlanUsage, Spending, down, tidy};
 use crate::calendar::Timestamp;
 use crate::escape::shorten;
 use crate::secrets::Secrets;
@@ -26,24 +26,9 @@ pub struct StreamFacts {
     plan: PlanUsage,
     refused: Vec<String>,
     /// A script may run the agent several times, and each run has its own totals.
-    earlier_runs: RunTotals,
-    latest_run: RunTotals,
+    earlier_runs: Spending,
+    latest_run: Spending,
     session: String,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct RunTotals {
-    tokens: Option<u64>,
-    cost: Option<Dollars>,
-}
-
-impl RunTotals {
-    fn plus(self, other: Self) -> Self {
-        Self {
-            tokens: self.tokens.into_iter().chain(other.tokens).reduce(u64::saturating_add),
-            cost: self.cost.into_iter().chain(other.cost).reduce(|one, other| one + other),
-        }
-    }
 }
 
 impl StreamFacts {
@@ -57,8 +42,8 @@ impl StreamFacts {
             has_ended: false,
             plan: PlanUsage::default(),
             refused: Vec::new(),
-            earlier_runs: RunTotals::default(),
-            latest_run: RunTotals::default(),
+            earlier_runs: Spending::default(),
+            latest_run: Spending::default(),
             session: String::new(),
         }
     }
@@ -101,7 +86,7 @@ impl StreamFacts {
                     self.earlier_runs = self.earlier_runs.plus(self.latest_run);
                     session.clone_into(&mut self.session);
                 }
-                self.latest_run = RunTotals { tokens, cost };
+                self.latest_run = Spending { tokens, cost };
             }
         }
     }
@@ -136,7 +121,7 @@ impl StreamFacts {
             let full_window = self.plan.over(100, now);
             full_window.and_then(|window| window.resets).or_else(|| down::reset_time(error, now))
         });
-        let RunTotals { tokens, cost } = self.earlier_runs.plus(self.latest_run);
+        let Spending { tokens, cost } = self.earlier_runs.plus(self.latest_run);
         Heard {
             is_stream: true,
             message: Some(message).filter(|message| !message.is_empty()),

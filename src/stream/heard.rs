@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Dollars, DownCause, PlanUsage, tidy};
+use super::{Dollars, DownCause, PlanUsage, Spending, tidy};
 use crate::calendar::Timestamp;
 
 /// The facts of one run of an agent. All text is masked, and has no control characters but line
@@ -16,10 +16,9 @@ pub struct Heard {
     /// Its last message, or the error that it ended on. About 2,000 characters at most.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// Input and output. Cached input counts in full, whether it was written or read.
+    /// These two are as in [`Spending`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tokens: Option<u64>,
-    /// At list price, on a plan too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Dollars>,
     /// Whether it had done anything yet.
@@ -40,6 +39,10 @@ pub struct Heard {
 }
 
 impl Heard {
+    pub fn spending(&self) -> Spending {
+        Spending { tokens: self.tokens, cost: self.cost }
+    }
+
     /// The message as one short line. A stream's message makes its point first, and plain output
     /// last.
     pub fn one_line(&self) -> Option<String> {

@@ -82,11 +82,6 @@ impl Listener {
         self.tails(self.latest).into_iter().find_map(|tail| tail.last_line(&self.secrets))
     }
 
-    /// For output that goes on after a gap. Only whose stream it is stays known.
-    pub(crate) fn after_gap(self) -> Self {
-        Self { parser: self.parser, ..Self::new(self.secrets) }
-    }
-
     /// `failed` is whether the process ended in any way but with status 0. `now` dates a reset that
     /// is given as "in two hours".
     pub fn finish(mut self, failed: bool, now: Timestamp) -> Heard {

@@ -21,6 +21,7 @@ mod plan;
 mod reader;
 #[cfg(test)]
 pub mod samples;
+mod spending;
 mod tail;
 #[cfg(test)]
 mod tests;
@@ -33,4 +34,5 @@ pub use heard::Heard;
 pub use listener::{Channel, Listener};
 pub use plan::{PlanUsage, PlanWindow};
 pub use reader::{StreamEvent, StreamParser, TurnUsage};
+pub use spending::Spending;
 pub use tail::OutputTail;

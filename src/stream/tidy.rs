@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use serde_json::value::RawValue;
 
 use super::json::RawJson;
-use crate::escape::visible;
 use crate::escape::shorten;
+use crate::escape::visible;
 use crate::secrets::Secrets;
 
 const ONE_LINE_CHARS: usize = 300;

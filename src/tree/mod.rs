@@ -9,7 +9,6 @@ mod stamp;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -114,8 +113,8 @@ impl Watcher {
     /// Leaves what is known for the next runner.
     pub fn close(&self) {
         if !self.state.leftovers.is_empty() || self.state.is_units_fault {
-            let bytes = snapshot::seal(rmp_serde::to_vec(&self.state)).unwrap_or_default();
-            let _ = open_private(&self.state_file).and_then(|mut file| file.write_all(&bytes));
+            let _ = open_private(&self.state_file)
+                .and_then(|file| snapshot::encode(file, &self.state, false));
         }
     }
 

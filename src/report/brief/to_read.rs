@@ -101,10 +101,11 @@ fn notice(notice: &Notice, report: &Report) -> (&'static str, String) {
             "the agent was down for hours",
             format!("The agent was down for {} in all.", duration(*span)),
         ),
-        Notice::CapReached(worker) => (
+        Notice::CapReached(worker, cap) => (
             "the day's cap was reached",
             format!(
-                "The day's cap, --max-units, stopped {worker}. Check that the work was worth it."
+                "The day's cap was reached: {}. Check that the work was worth it.",
+                crate::report::why::cap(cap, worker)
             ),
         ),
         Notice::CheckNeverPassed(command) => (
