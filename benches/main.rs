@@ -7,6 +7,7 @@ mod history;
 mod month;
 mod runner;
 mod shapes;
+mod stream;
 mod timing;
 
 use std::path::{Path, PathBuf};
@@ -21,7 +22,7 @@ const DAY: &str = "2026-09-15";
 type Part = (&'static str, fn(&Path));
 
 fn main() {
-    let parts: [Part; 9] = [
+    let parts: [Part; 10] = [
         ("small", small),
         ("large", large),
         ("days", days),
@@ -30,6 +31,7 @@ fn main() {
         ("audit", history::audit),
         ("runner", runner::runner),
         ("git", runner::git),
+        ("stream", stream::stream),
         ("month", month::month),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

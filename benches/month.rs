@@ -22,14 +22,19 @@ pub fn month(_: &Path) {
     );
     // The best loop loses no minute to the limit, tries no impossible row, and needs no refill.
     let possible = (DAYS * (24 * 60 - LIMIT_MINUTES) / UNIT_MINUTES) as f64 * 0.9;
-    let shares = (0..20).map(|seed| {
-        let mut world = World::new(seed, &[[Finish; 9].as_slice(), &[Nothing]].concat());
-        (world.impossible, world.refill, world.unit_minutes) = (0.03, 1500, UNIT_MINUTES);
-        world.run(DAYS * 24 * 60, |minute| minute % (24 * 60) < LIMIT_MINUTES);
-        100.0 * world.finished().count() as f64 / possible
-    });
-    let shares: Vec<f64> = shares.collect();
-    let (worst, mean) =
-        (shares.iter().copied().fold(f64::MAX, f64::min), shares.iter().sum::<f64>() / 20.0);
-    println!("  of {possible:.0} possible rows, over 20 seeds: mean {mean:.1}%, worst {worst:.1}%");
+    for (title, has_fallback) in [("one agent", false), ("with --fallback", true)] {
+        let shares = (0..20).map(|seed| {
+            let mut world = World::new(seed, &[[Finish; 9].as_slice(), &[Nothing]].concat());
+            (world.impossible, world.refill, world.unit_minutes) = (0.03, 1500, UNIT_MINUTES);
+            world.rig.has_fallback = has_fallback;
+            world.run(DAYS * 24 * 60, |minute| minute % (24 * 60) < LIMIT_MINUTES);
+            100.0 * world.finished().count() as f64 / possible
+        });
+        let shares: Vec<f64> = shares.collect();
+        let (worst, mean) =
+            (shares.iter().copied().fold(f64::MAX, f64::min), shares.iter().sum::<f64>() / 20.0);
+        println!(
+            "  {title}: of {possible:.0} possible rows, over 20 seeds: mean {mean:.1}%, worst {worst:.1}%"
+        );
+    }
 }

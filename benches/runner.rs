@@ -12,6 +12,9 @@ use crate::timing::{Job, medians, peak_kib, report};
 const AGENT: &str = "sed -i '0,/\\[ \\]/s//[x]/' QUEUE.md";
 /// Leaves a queue of 25 open rows as long as it was.
 const ENDLESS_AGENT: &str = "sed -i \"1d; \\$a - [ ] task $$ $(date +%N)\" QUEUE.md";
+/// Moves the clock that a build for the benchmark reads.
+const TEN_MINUTES: &str =
+    r#"read now _ <clock; printf "%s 0" $((now + 600000)) >next; mv next clock"#;
 const BARE_LOOP: &str =
     "i=0; while [ $i -lt 200 ]; do echo prompt | sh agent.sh; i=$((i + 1)); done";
 const FLAGS: &str = "--state state --max-units 200 --same-row-limit 0";
@@ -55,17 +58,21 @@ pub fn runner(folder: &Path) {
     );
 
     write_rows(&folder.join("start.md"), 25);
-    fs::write(folder.join("agent.sh"), ENDLESS_AGENT).unwrap();
-    let peak = |units| {
-        let flags = format!("--state state --max-units {units} --until-stop --today 2026-09-15");
-        peak_kib(&fresh(folder, &format!("exec '{LOOP}' QUEUE.md {flags} --run sh agent.sh")))
-            .unwrap_or(f64::NAN)
-            / 1024.0
+    let peak = |units: usize, agent: &str| {
+        let stop = format!("echo >>count; [ $(wc -l <count) -lt {units} ] || kill -s INT $PPID");
+        fs::write(folder.join("agent.sh"), format!("{agent}\n{stop}")).unwrap();
+        let start = "rm -f count; echo 1789430400000 0 | tr -d '\\n' >clock; export REFILL_LOOP_CLOCK=clock";
+        let run = format!(
+            "{start}; exec '{LOOP}' QUEUE.md --state state --max-units {units} --run sh agent.sh"
+        );
+        peak_kib(&fresh(folder, &run)).unwrap_or(f64::NAN) / 1024.0
     };
+    let slow_agent = format!("{ENDLESS_AGENT}\n{TEN_MINUTES}");
     println!(
-        "  peak memory after 200 and 10,000 units: {:.1} and {:.1} MiB",
-        peak(200),
-        peak(10_000)
+        "  peak memory after 200 and 10,000 units of ten minutes: {:.1} and {:.1} MiB; with all in one day: {:.1} MiB",
+        peak(200, &slow_agent),
+        peak(10_000, &slow_agent),
+        peak(10_000, ENDLESS_AGENT)
     );
     println!("  CPU time of a runner asleep for 20 s: {:.1} ms", sleeping(folder));
 }

@@ -1,7 +1,7 @@
 //! Any text around a planted secret: the secret never survives, and masking twice changes nothing.
 #![no_main]
 
-use refill_loop::{OutputTail, Secrets};
+use refill_loop::internals::{OutputTail, Secrets};
 
 const CORE: &str = "Zq7Wx9Kv3Jp5Ym2Rt8Lb";
 /// The core stands for `%`.

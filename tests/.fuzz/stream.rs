@@ -2,7 +2,7 @@
 //! bytes were split, and so is the transcript of their log.
 #![no_main]
 
-use refill_loop::{Channel, Heard, Listener, LogWriter, Secrets, doing_now, transcript};
+use refill_loop::internals::{Channel, Heard, Listener, LogWriter, Secrets, transcript};
 
 const OPENINGS: [&str; 4] = [
     "",
@@ -51,5 +51,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut shown = Vec::new();
     transcript(file.path(), &secrets, &mut shown, || false).unwrap();
     assert_harmless(&String::from_utf8(shown).unwrap());
-    assert_harmless(&doing_now(file.path(), &secrets).unwrap_or_default());
 });

@@ -15,11 +15,14 @@ mod docs;
 mod fixes;
 mod folder;
 mod forecast;
+#[cfg(unix)]
+mod hearing;
 mod identity;
 mod journal;
 #[cfg(unix)]
 mod leftovers;
 mod mail;
+mod outages;
 mod outcomes;
 mod probes;
 mod prompts;
@@ -34,6 +37,7 @@ mod runner;
 #[cfg(unix)]
 mod samples;
 mod simulation;
+mod spending;
 mod status;
 mod stops;
 mod support;

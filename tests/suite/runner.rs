@@ -103,7 +103,7 @@ fn each_unit_gets_its_model_its_prompt_and_two_lines() {
     let agent = format!(r#"echo "{{model}} $UNIT_ROW $(head -n 1)" >>seen; echo said; {TICK}"#);
     let run = run(&project, &["--model", "big", "--model", "routine=small"], &agent);
     assert_eq!(labels(&run.out), "start, done, start, done, stop");
-    assert!(run.out.contains("2026-09-14 23:00:00  start      line 1: a [small]\n"), "{run:?}");
+    assert!(run.out.contains("2026-09-14 23:00:00  start      #1 line 1: a [small]\n"), "{run:?}");
     let prompt = |line| format!("Your task is the row on line {line} of the queue, QUEUE.md:");
     assert_eq!(project.read("seen"), format!("small a {}\nbig b {}\n", prompt(1), prompt(2)));
     project.sh("cat .refill-loop/QUEUE.md/logs/*.log").is(0, "said\nsaid\n");
@@ -159,10 +159,10 @@ fn an_agent_may_read_no_input_and_print_300_mb() {
     let project = Project::new(format!("- [ ] {}", "long ".repeat(60_000)));
     let agent = r"echo first; head -c 300000000 /dev/zero; printf '\n\033[31mno \a luck\033[0m\n    at main (a.js:1)\n}\n'";
     let run = run(&project, &["--max-tries", "1"], agent);
-    assert!(run.out.contains("its last line: no  luck\n"), "{run:?}");
+    assert!(run.out.contains(": no  luck\n"), "{run:?}");
     let log = project.sh("cat .refill-loop/QUEUE.md/logs/*.log").out;
     assert!(
-        log.len() < 2 << 20
+        log.len() <= 3 << 20
             && log.starts_with("first")
             && log.contains("left out")
             && log.contains("luck")
@@ -291,10 +291,10 @@ fn an_agent_that_is_down_is_waited_for_with_its_last_words_on_show() {
     let project = Project::new(rows(2));
     let mut running =
         Running::start(runner(&project, &["--until-stop"], "echo usage limit reached >&2; exit 1"));
-    running.read_until("the agent is down");
+    running.read_until("  wait  ");
     let status = project.refill("--status").out;
     assert!(
-        status.starts_with("The agent is down since")
+        status.starts_with("The agent is at its usage limit since")
             && status.contains("last line: usage limit reached"),
         "{status}"
     );

@@ -32,7 +32,7 @@ fn one_screen_says_what_is_going_on_and_nothing_is_recorded() {
     let journal = project.read("state/journal.jsonl");
     let wanted = "\
 Working since 04:00 today (2 h 00 min)
-  line 2: row 1.
+  #4 line 2: row 1.
 QUEUE.md, 3 open: 2 actionable, 1 blocked on a human, 0 postponed
 
 Waiting on you: 1
@@ -45,10 +45,10 @@ The last 24 hours
   Units: 1 done, 1 failed, 1 no result
 
 The last units
-  00:00  done       2 h 00 min  row 0.
-  02:00  no result  1 h 00 min  row 1.
-  03:00  failed         10 min  row 1.
-         the agent was down; failed with exit status 1
+  #1 00:00  done       2 h 00 min  row 0.
+  #2 02:00  no result  1 h 00 min  row 1.
+  #3 03:00  failed         10 min  row 1.
+    the agent failed with exit status 1, and was down
 ";
     project.refill("--state state --status").is(0, wanted);
     assert_eq!(project.read("state/journal.jsonl"), journal);

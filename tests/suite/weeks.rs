@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use crate::support::machine::{AgentCall, DAY, HOUR, Machine, Sort};
+use crate::support::machine::{AgentCall, DAY, HOUR, Machine, Sort, claude};
 
 const UNIT_MINUTES: u64 = 55;
 const GENERATOR: &str = "- [ ] (generator) plan";
@@ -61,6 +61,8 @@ struct Week {
     dead_day: u64,
     /// The minute at which each row was finished.
     finished: BTreeMap<usize, u64>,
+    /// The minutes at which a try said that it got nowhere.
+    said: Vec<u64>,
 }
 
 fn number(call: &AgentCall) -> Option<usize> {
@@ -85,6 +87,7 @@ impl Week {
             outages,
             dead_day: 3,
             finished: BTreeMap::new(),
+            said: Vec::new(),
         }
     }
 
@@ -101,7 +104,10 @@ impl Week {
         let machine = &mut self.machine;
         assert!(!call.row.contains("(wait: a key)"), "{} was meant to wait", call.row);
         if self.outages.iter().any(|outage| outage.contains(&call.minute)) {
-            return machine.exit(call, 1, 1);
+            // The second outage is a limit that the stream reports, with exit status 0.
+            let is_reported = self.outages[1].contains(&call.minute);
+            machine.say(call, &if is_reported { claude::limit() } else { "Overloaded".to_owned() });
+            return machine.exit(call, 1, (!is_reported).into());
         }
         match (call.sort, number(call)) {
             (Sort::Probe, _) => return machine.exit(call, 1, 0),
@@ -121,11 +127,21 @@ impl Week {
         let machine = &mut self.machine;
         let tries = machine.calls.iter().filter(|call| number(call) == Some(row)).count();
         let fault = self.faults[row];
+        let told = machine.calls.iter().rev().skip(1).find(|it| number(it) == Some(row));
+        if fault == Some(Fault::Impossible) && told.is_some_and(|it| self.said.contains(&it.minute))
+        {
+            assert!(
+                call.prompt.contains(&format!("Try {} got nowhere.", tries - 1)),
+                "{}",
+                call.prompt
+            );
+        }
         self.faults[row].take_if(|fault| FAULTS[..9].contains(fault));
         machine.write(&format!("half/{row}"), &format!("try {tries}"));
         match fault {
             Some(Fault::DetachesHead) => machine.sh("git switch -q --detach").is(0, ""),
             Some(Fault::Fruitless | Fault::Impossible) => {
+                self.said.push(call.minute);
                 machine.say(call, &format!("Try {tries} got nowhere."))
             }
             Some(Fault::Crash) => return machine.exit(call, 5, 1),

@@ -32,7 +32,7 @@ pub fn check(bytes: &[u8]) {
     let words = AnswerText::new(
         &fresh,
         &queue,
-        &Wording { file: "QUEUE.md", refill_order: None, worker: None },
+        &Wording { file: "QUEUE.md", refill_order: None, worker: None, last_log: None },
     );
     assert!(
         unit.work == Work::Refill

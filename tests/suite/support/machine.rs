@@ -23,6 +23,28 @@ mv "$HOME/call.$$" "$HOME/call"
 while read -r pid order <&3; do [ "$pid" != $$ ] || eval "$order"; done
 "#;
 
+/// Lines in the shape of Claude Code's stream.
+pub mod claude {
+    use serde_json::json;
+
+    const START: &str = r#"{"type":"system","subtype":"init","session_id":"s"}"#;
+
+    pub fn at_work(command: &str) -> String {
+        let call = json!({"type": "tool_use", "name": "Bash", "input": {"command": command}});
+        format!("{START}\n{}", json!({"type": "assistant", "message": {"content": [call]}}))
+    }
+
+    pub fn result(text: &str, cost: f64) -> String {
+        let usage = json!({"input_tokens": 100, "output_tokens": 20});
+        json!({"type": "result", "result": text, "usage": usage, "total_cost_usd": cost, "session_id": "s"}).to_string()
+    }
+
+    pub fn limit() -> String {
+        let result = json!({"type": "result", "is_error": true, "api_error_status": 429, "result": "You've hit your limit"});
+        format!("{START}\n{result}")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sort {
     Row,
@@ -36,6 +58,8 @@ pub enum Sort {
 #[derive(Clone, Debug)]
 pub struct AgentCall {
     pid: String,
+    /// `agent` or `spare`.
+    pub agent: String,
     pub sort: Sort,
     pub row: String,
     pub prompt: String,
@@ -160,7 +184,12 @@ impl Machine {
     }
 
     fn is_asleep(&self) -> bool {
-        let has_looked = self.has_looked();
+        let files =
+            fs::read_dir(self.home.path(STATE).join("runners")).into_iter().flatten().flatten();
+        let has_looked = self.has_looked()
+            && files
+                .filter_map(|it| fs::read_to_string(it.path()).ok())
+                .any(|it| it.contains("Sleeping"));
         let journal =
             fs::read_to_string(self.home.path(STATE).join("journal.jsonl")).unwrap_or_default();
         let last: Value =
@@ -212,13 +241,13 @@ impl Machine {
             if let Ok(text) = fs::read_to_string(self.home.path("call")) {
                 fs::remove_file(self.home.path("call")).unwrap();
                 let parts: Vec<_> = text.splitn(6, '\n').map(str::to_owned).collect();
-                let [pid, _, flags, line, row, prompt] = parts.try_into().unwrap();
+                let [pid, agent, flags, line, row, prompt] = parts.try_into().unwrap();
                 let sort = match flags.find('1') {
                     Some(flag) => [Sort::Probe, Sort::Refill, Sort::Review][flag],
                     None if line.is_empty() => Sort::Repair,
                     None => Sort::Row,
                 };
-                self.calls.push(AgentCall { pid, sort, row, prompt, minute: self.minute });
+                self.calls.push(AgentCall { pid, agent, sort, row, prompt, minute: self.minute });
                 return self.calls.last().cloned();
             }
             if self.minute >= until {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use refill_loop::internals::{
-    AnswerText, Call, Check, Exit, Health, Limits, Memory, Record, Timestamp, ToRead, Wording,
-    Worker, choose, end_unit,
+    AnswerText, Call, Check, Exit, Health, Heard, Limits, Memory, Record, Timestamp, ToRead,
+    Wording, Worker, choose, end_unit,
 };
 use refill_loop::{Finding, Head, Outlook, Queue, Text, forecast};
 use serde_json::Value;
@@ -16,6 +16,9 @@ pub struct Rig {
     pub today: Option<&'static str>,
     pub same_row: u32,
     pub review: u32,
+    pub has_fallback: bool,
+    /// What the next call has heard of the agent.
+    pub heard: Option<Heard>,
     pub check: Option<Check>,
     pub now: Timestamp,
     /// The commit that the project is on, and whether the queue's file is gone.
@@ -57,6 +60,8 @@ impl Rig {
             today: None,
             same_row: 0,
             review: 0,
+            has_fallback: false,
+            heard: None,
             check: None,
             now: "2026-09-15T00:00:00Z".parse().unwrap(),
             head: None,
@@ -136,6 +141,17 @@ impl Rig {
         self.text.prompt.as_ref().unwrap().to_string()
     }
 
+    /// A call after an agent whose stream gave these facts, in the journal's words.
+    pub fn hear(&mut self, status: i32, mut facts: Value) -> String {
+        facts["is_stream"] = true.into();
+        self.heard = Some(serde_json::from_value(facts).unwrap());
+        self.exit(status)
+    }
+
+    pub fn went_to_fallback(&self) -> bool {
+        self.record()["answer"]["agent"] == "fallback"
+    }
+
     /// The last call's record.
     pub fn record(&self) -> Value {
         serde_json::to_value(&self.record).unwrap()
@@ -165,6 +181,8 @@ impl Rig {
             check_command: check.as_ref().map(|check| check.command.clone()),
             check,
             review: self.review,
+            has_fallback: self.has_fallback,
+            command: Some(1),
             same_row,
             limits,
             head,
@@ -175,7 +193,12 @@ impl Rig {
     }
 
     pub fn call_as(&mut self, name: Option<&str>, exit: Exit) -> String {
-        let call = Call { worker: Worker(name.map(str::to_owned)), exit, ..self.facts() };
+        let call = Call {
+            worker: Worker(name.map(str::to_owned)),
+            exit,
+            heard: self.heard.take().map(Box::new),
+            ..self.facts()
+        };
         let text = Text::decode(if self.is_missing { b"" } else { self.queue.as_bytes() }).unwrap();
         let day = self.today.map_or(self.now.day(), |day| day.parse().unwrap());
         let mut queue = Queue::read(&text, day).unwrap();
@@ -189,7 +212,12 @@ impl Rig {
                 [&self.rebuilt, &self.memory].map(|it| rmp_serde::to_vec(it).unwrap());
             assert!(rebuilt == memory, "the journal holds all that the loop knows");
         }
-        let wording = Wording { file: "QUEUE.md", refill_order: None, worker: Some(&call.worker) };
+        let wording = Wording {
+            file: "QUEUE.md",
+            refill_order: None,
+            worker: Some(&call.worker),
+            last_log: None,
+        };
         self.text = AnswerText::new(&answer, &queue, &wording);
         (self.alerts, self.record) = (step.alerts.len(), Some(step.record));
         match &self.text {

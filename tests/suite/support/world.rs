@@ -85,6 +85,7 @@ impl World {
     /// Makes a call, and starts its unit, which fails after a minute if the agent `is_down`.
     fn ask(&mut self, is_down: bool) {
         let answer = self.rig.exit(self.status);
+        let is_down = is_down && !self.rig.went_to_fallback();
         let minutes = match answer.as_str() {
             "stop" => 60,
             "wait" => 5,
