@@ -31,7 +31,7 @@ pub struct Unit {
 
 impl Unit {
     pub(super) fn new(work: Work, row: Option<usize>, queue: &Queue) -> Self {
-        let kind = row.map_or(Kind::Upstream, |index| queue.rows()[index].kind);
+        let kind = row.map_or(Kind::Upstream, |index| queue.task_kind(index));
         Self { work, row, kind, agent: AgentRole::First, context: Box::default() }
     }
 }

@@ -1,12 +1,12 @@
 //! F2: whether the queue can still refill itself.
 
 use super::{Finding, Fix, GeneratorProblem, Problem};
-use crate::queue::{Blocker, BlockerKind, Queue, Row, State};
+use crate::queue::{Blocker, BlockerKind, Queue, Row, State, Waits};
 
 pub fn finding(queue: &Queue) -> Option<Finding> {
     if let Some(index) = queue.generator() {
         let row = &queue.rows()[index];
-        let problem = match row.state_on(queue.day(), 0) {
+        let problem = match row.state_on(queue.day(), Waits::NONE) {
             State::Blocked => GeneratorProblem::Blocked,
             State::Held => GeneratorProblem::SetAside,
             _ => GeneratorProblem::Dated(row.date?),

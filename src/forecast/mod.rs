@@ -45,14 +45,13 @@ pub struct Morning {
 
 /// Forecasts each morning of `outlook`. A `health` must have been made from this `queue`.
 pub fn forecast(queue: &Queue, outlook: &Outlook, health: Option<&Health>) -> Vec<Morning> {
-    let days = pace::mornings(queue, outlook.days, outlook.pace.unwrap_or(0));
+    let days = pace::mornings(queue, outlook.days, outlook.pace.unwrap_or(0), true);
     judge(queue, outlook, health, days)
 }
 
 /// The same for mornings that each found the queue as it is, as those of one committed version did.
 pub(crate) fn forecast_unchanged(queue: &Queue, outlook: &Outlook) -> Vec<Morning> {
-    let mut days = pace::mornings(queue, outlook.days, 0);
-    days.iter_mut().for_each(|(_, _, taken)| *taken = outlook.pace.unwrap_or(0));
+    let days = pace::mornings(queue, outlook.days, outlook.pace.unwrap_or(0), false);
     judge(queue, outlook, None, days)
 }
 
@@ -60,15 +59,15 @@ fn judge(
     queue: &Queue,
     outlook: &Outlook,
     health: Option<&Health>,
-    days: Vec<(Day, Counts, usize)>,
+    days: Vec<pace::Supply>,
 ) -> Vec<Morning> {
     let generator = generator::finding(queue);
     let of_loop = health.map(|health| health.findings(queue)).unwrap_or_default();
     let mut shortage = shortage::Shortage::new(queue, health, outlook.pace);
     shortage.agent_is_suspect = health::agent_is_suspect(&of_loop);
     let mut mornings = Vec::new();
-    for (day, counts, taken) in days {
-        let mut findings = Vec::from_iter(shortage.finding(day, counts, taken));
+    for supply @ pace::Supply { day, counts, .. } in days {
+        let mut findings = Vec::from_iter(shortage.finding(supply));
         findings.extend(generator.clone());
         if mornings.is_empty() {
             findings.extend(queue.conflict().map(|conflict| {

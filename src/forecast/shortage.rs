@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::generator::remove;
+use super::pace::Supply;
 use super::{Finding, Fix, Health, Problem};
 use crate::calendar::Day;
 use crate::memory::FileState;
@@ -43,16 +44,15 @@ impl<'q> Shortage<'q> {
         }
     }
 
-    /// The finding for a morning that starts with `counts`, and whose day uses up `taken` rows.
-    pub fn finding(&mut self, day: Day, counts: Counts, taken: usize) -> Option<Finding> {
+    /// The finding for the next morning.
+    pub fn finding(&mut self, supply: Supply) -> Option<Finding> {
+        let Supply { day, counts, has_generator, closable, owed } = supply;
         let actionable = counts[State::Actionable];
-        let generator = self.queue.generator().map(|index| &self.queue.rows()[index]);
-        let has_generator =
-            generator.is_some_and(|row| row.state_on(day, row.sub_rows) == State::Actionable);
         self.is_stalled &= actionable == usize::from(has_generator);
-        let short = self.pace.unwrap_or(1).saturating_sub(actionable);
+        let available = actionable.max(closable + usize::from(has_generator));
+        let short = self.pace.unwrap_or(1).saturating_sub(available);
         let needed = (self.owed + short).max(1);
-        self.owed += self.pace.unwrap_or(0) - taken;
+        self.owed += owed;
 
         if self.file == FileState::Finished {
             return Some(Finding::new(None, Problem::PlanFinished, Fix::NextPlan));
@@ -105,13 +105,19 @@ impl<'q> Shortage<'q> {
 }
 
 /// The postponed row whose day is nearest, or else the first blocked one, with nothing else
-/// against it.
+/// against it. Failing those, it is a row that is set aside while another waits for it.
 fn nearest_to_free<'q>(queue: &'q Queue) -> Option<&'q Row<'q>> {
-    let candidates =
-        queue.rows().iter().filter(|row| row.sub_rows == 0).filter_map(|row| match row.state() {
-            State::Postponed => Some(((false, row.date), row)),
-            State::Blocked => Some(((true, None), row)),
-            _ => None,
-        });
-    candidates.min_by_key(|(order, _)| *order).map(|(_, row)| row)
+    let rows = queue.rows();
+    let would_be_free = |row: &&Row| row.sub_rows == 0 && !row.waits_for_another();
+    let candidates = rows.iter().filter(would_be_free).filter_map(|row| match row.state() {
+        State::Postponed => Some(((false, row.date), row)),
+        State::Blocked => Some(((true, None), row)),
+        _ => None,
+    });
+    let awaited = rows.iter().filter_map(|row| {
+        let BlockerKind::After { line } = row.blocker()?.kind else { return None };
+        rows.get(rows.partition_point(|row| row.line < line))
+    });
+    let nearest = candidates.min_by_key(|(order, _)| *order).map(|(_, row)| row);
+    nearest.or_else(|| awaited.filter(would_be_free).find(|row| row.is_set_aside()))
 }

@@ -1,6 +1,7 @@
 //! Whether one text is another under other words.
 
 use crate::normalize::{is_emphasis, normalize};
+pub(super) use crate::queue::id;
 
 /// How surely a new text stands for an old one, the least sure first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,12 +31,6 @@ pub fn likeness(old: &str, new: &str) -> Likeness {
 
 pub fn ends_word(rest: &str) -> bool {
     !rest.starts_with(|c: char| c.is_ascii_alphanumeric())
-}
-
-/// Its first word, if that has a digit.
-pub fn id(text: &str) -> Option<String> {
-    let word = text.split(' ').next()?.trim_matches(|c: char| !c.is_alphanumeric());
-    (word.is_ascii() && has_digit(word)).then(|| word.to_owned())
 }
 
 /// Its words up to a colon, a bracket, a dash or the end of their emphasis. One word is too few.

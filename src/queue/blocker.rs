@@ -41,6 +41,20 @@ pub enum BlockerKind {
     Quote,
     /// So many open sub-rows go first.
     SubRows(u32),
+    /// It depends on a row that is open.
+    After {
+        /// That row's line.
+        line: u32,
+    },
+    /// Under `(in order)`, it follows a row that can't be taken.
+    InOrder {
+        /// That row's line.
+        line: u32,
+    },
+    /// It waits for the row of this id or these words, which in turn waits for it.
+    Cycle(Arc<str>),
+    /// It waits for a row that starts with these words, and none does.
+    NoSuchRow(Arc<str>),
     /// Something meant as a marker doesn't read.
     BadMarker(Arc<BadMarker>),
     /// A code fence hides the row.
@@ -89,6 +103,8 @@ impl BlockerKind {
             BlockedBox | WaitMarker(_) | BlockedHeading => State::Blocked,
             HeldBox | OptionalBox | HoldMarker(_) | HeldHeading => State::Held,
             StruckThrough | Placeholder | Quote | SubRows(_) => State::Held,
+            After { .. } | InOrder { .. } => State::Held,
+            Cycle(_) | NoSuchRow(_) => State::Unreadable,
             BadMarker(_) | UnclosedFence | UnclosedComment | OverIndented => State::Unreadable,
             Stuck { .. } => State::Stuck,
             Out => State::Claimed,
@@ -99,12 +115,14 @@ impl BlockerKind {
     pub(super) fn rank(&self) -> u8 {
         match (self, self.state()) {
             (_, State::Unreadable) => 0,
-            (Self::SubRows(_), _) => 4,
+            (Self::After { .. }, _) => 4,
+            (Self::SubRows(_), _) => 5,
+            (Self::InOrder { .. }, _) => 6,
             (_, State::Held) => 1,
             (_, State::Blocked) => 2,
             (_, State::Postponed) => 3,
-            (_, State::Claimed) => 5,
-            _ => 6,
+            (_, State::Claimed) => 7,
+            _ => 8,
         }
     }
 }

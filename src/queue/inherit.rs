@@ -1,6 +1,8 @@
 //! Builds the open rows, passing kinds, dates and blockers down from headings and parents.
 
+use super::dependencies::{Collector, Dependencies};
 use super::markdown::{Checkbox, Document, Role};
+use super::names::Names;
 use super::own::{self, Own};
 use super::{Blocker, BlockerKind, Kind, Row, State, Warning, WarningKind, markers};
 use crate::calendar::Day;
@@ -13,9 +15,12 @@ const MOST_OF_A_STATE: usize = 4;
 #[derive(Default)]
 pub struct OpenRows<'a> {
     pub rows: Vec<Row<'a>>,
-    /// By line, one to a line.
+    pub generator: Option<usize>,
+    pub dependencies: Dependencies,
     pub unreadable: Vec<Blocker>,
     pub warnings: Vec<Warning>,
+    /// For each node whose rows are in order, the index of the last so far.
+    last_in_order: foldhash::HashMap<u32, usize>,
 }
 
 /// What a node passes down.
@@ -27,6 +32,10 @@ struct Inherited {
     blockers: Vec<Blocker>,
     goes_last: bool,
     open_row: Option<u32>,
+    dependency: Option<u32>,
+    /// The outermost node whose rows are in order, and the innermost `Task N` heading.
+    in_order: Option<u32>,
+    task: Option<u32>,
 }
 
 pub fn open_rows<'a>(document: &Document<'a>, today: Day) -> OpenRows<'a> {
@@ -41,6 +50,7 @@ pub fn open_rows<'a>(document: &Document<'a>, today: Day) -> OpenRows<'a> {
     }
     let mut open = OpenRows { rows: Vec::with_capacity(nodes.len()), ..OpenRows::default() };
     let mut parents = foldhash::HashMap::<u32, Inherited>::default();
+    let mut dependencies = Collector::new(Names::new(document, today));
     for ((index, node), is_parent) in (0..).zip(nodes).zip(has_open_row) {
         if !is_parent && (!node.is_row() || node.is_ticked()) {
             continue;
@@ -51,6 +61,8 @@ pub fn open_rows<'a>(document: &Document<'a>, today: Day) -> OpenRows<'a> {
             inherited.goes_last = true;
         } else {
             let mut own = own::read(document, index, today);
+            dependencies.add(index, &mut own, &mut inherited.dependency);
+            let (in_order, task) = (own.in_order.then_some(index), own.is_task.then_some(index));
             open.combine(&mut inherited, &mut own, node.paragraph.line, today);
             if node.is_row() {
                 own.blockers = if is_parent {
@@ -60,6 +72,8 @@ pub fn open_rows<'a>(document: &Document<'a>, today: Day) -> OpenRows<'a> {
                 };
                 open.add_row(document, index, own, &mut inherited, today);
             }
+            (inherited.in_order, inherited.task) =
+                (inherited.in_order.or(in_order), task.or(inherited.task));
         }
         if is_parent {
             parents.insert(index, inherited);
@@ -68,8 +82,8 @@ pub fn open_rows<'a>(document: &Document<'a>, today: Day) -> OpenRows<'a> {
     for row in open.rows.iter_mut().filter(|row| row.sub_rows > 0) {
         row.blockers.push(Blocker { kind: BlockerKind::SubRows(row.sub_rows), line: row.line });
     }
-    open.unreadable.sort_by_key(|blocker| blocker.line);
-    open.unreadable.dedup_by_key(|blocker| blocker.line);
+    open.warnings.append(&mut dependencies.warnings);
+    open.dependencies = dependencies.finish(&open.rows, open.generator);
     open
 }
 
@@ -111,6 +125,15 @@ impl<'a> OpenRows<'a> {
         day: Day,
     ) {
         let node = &document.nodes[index as usize];
+        let is_generator =
+            self.generator.is_none() && own.markers.iter().any(|marker| marker.meaning.generator);
+        if is_generator {
+            self.generator = Some(self.rows.len());
+        } else if let Some(earlier) =
+            inherited.in_order.and_then(|node| self.last_in_order.insert(node, self.rows.len()))
+        {
+            self.rows[earlier].next_in_order = Some(self.rows.len() as u32);
+        }
         let row = Row {
             line: node.paragraph.line,
             kind: inherited.kind.unwrap_or_default(),
@@ -122,10 +145,12 @@ impl<'a> OpenRows<'a> {
             year_is_guessed: inherited.date.is_some_and(|(_, lacks_year)| lacks_year),
             parent: inherited.open_row.replace(self.rows.len() as u32),
             sub_rows: 0,
+            next_in_order: None,
+            dependency: inherited.dependency,
+            task: inherited.task.filter(|_| !is_generator),
             day,
             identity: markers::identity(&node.paragraph.text, &own.markers),
             node: index,
-            marked_generator: own.markers.iter().any(|marker| marker.meaning.generator),
         };
         if let Some(parent) = row.parent.filter(|_| !row.is_set_aside()) {
             self.rows[parent as usize].sub_rows += 1;

@@ -1,7 +1,7 @@
 //! Where a new row can go, so that no heading, fence or comment keeps it back.
 
 use super::markdown::Role;
-use super::{Queue, own};
+use super::{Queue, Waits, own};
 
 /// It prints as the end of "add a row …".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,11 +18,20 @@ impl Queue<'_> {
         let nodes = &self.document.nodes;
         // For each node: whether it is a heading that, with those above it, lets rows through.
         let mut is_free = vec![false; nodes.len()];
+        // For each node: whether a row under it would hold a new one under `(in order)`.
+        let mut holds_later_rows = vec![false; nodes.len()];
+        for row in self.rows.iter().filter(|row| row.holds_later_rows(self.day, Waits::ALL)) {
+            self.document
+                .lineage(row.node)
+                .for_each(|(it, _)| holds_later_rows[it as usize] = true);
+        }
         let (mut first_closed, mut end_is_free) = (None, true);
         for (index, node) in (0..).zip(nodes).filter(|(_, node)| node.role == Role::Heading) {
             let own = own::read(&self.document, index, self.day);
             end_is_free = node.parent.is_none_or(|parent| is_free[parent as usize])
                 && own.blockers.is_empty()
+                && own.references.is_empty()
+                && !(own.in_order && holds_later_rows[index as usize])
                 && !own.goes_last;
             first_closed = first_closed.or((!end_is_free).then_some(node.paragraph.line));
             is_free[index as usize] = end_is_free;

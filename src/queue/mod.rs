@@ -2,10 +2,13 @@
 
 mod blocker;
 mod counts;
+mod cycles;
+mod dependencies;
 mod inherit;
 mod insertion_point;
 mod markdown;
 mod markers;
+mod names;
 mod order;
 mod outline;
 mod own;
@@ -13,6 +16,10 @@ mod row;
 mod surroundings;
 #[cfg(test)]
 mod tests;
+mod together;
+mod waiting;
+#[cfg(test)]
+mod waiting_tests;
 mod warning;
 
 use anyhow::Result;
@@ -20,10 +27,13 @@ use anyhow::Result;
 pub(crate) use blocker::MarkerError;
 pub use blocker::{BadMarker, Blocker, BlockerKind};
 pub use counts::Counts;
+pub(crate) use dependencies::Unmet;
 pub use insertion_point::InsertionPoint;
 pub use markdown::Conflict;
+pub(crate) use names::id;
 pub(crate) use order::Turn;
 pub(crate) use outline::PlacedRow;
+pub(crate) use row::Waits;
 pub use row::{Kind, Language, Row, State};
 pub use warning::{Warning, WarningKind};
 
@@ -40,6 +50,7 @@ pub struct Queue<'a> {
     rows: Vec<Row<'a>>,
     unreadable: Vec<Blocker>,
     generator: Option<usize>,
+    dependencies: dependencies::Dependencies,
 }
 
 impl<'a> Queue<'a> {
@@ -48,15 +59,27 @@ impl<'a> Queue<'a> {
     /// # Errors
     /// Only for lists nested some 200 deep.
     pub fn read(text: &'a Text, day: Day) -> Result<Self> {
-        let mut document = markdown::read(text.as_str())?;
-        let inherit::OpenRows { rows, unreadable, warnings } = inherit::open_rows(&document, day);
+        let document = markdown::read(text.as_str())?;
+        let (rows, unreadable, generator, dependencies) = Default::default();
+        let mut queue = Self { document, day, rows, unreadable, generator, dependencies };
+        let (warnings, document) = (queue.build_rows(), &mut queue.document);
         document.warnings.extend(warnings);
         if !document.nodes.iter().any(Node::is_row) {
             document.warnings.push(Warning { line: 1, kind: WarningKind::NoRows });
         }
         document.warnings.sort_by_key(|warning| warning.line);
-        let generator = rows.iter().position(|row| row.marked_generator);
-        Ok(Self { document, day, rows, unreadable, generator })
+        Ok(queue)
+    }
+
+    /// Builds the open rows from the document, and gives their warnings.
+    fn build_rows(&mut self) -> Vec<Warning> {
+        let open = inherit::open_rows(&self.document, self.day);
+        (self.rows, self.unreadable) = (open.rows, open.unreadable);
+        (self.generator, self.dependencies) = (open.generator, open.dependencies);
+        self.hold_waiting_rows();
+        self.unreadable.sort_by_key(|blocker| blocker.line);
+        self.unreadable.dedup_by_key(|blocker| blocker.line);
+        open.warnings
     }
 
     /// The day it is seen from.
@@ -130,10 +153,12 @@ impl<'a> Queue<'a> {
         &self.rows[index].identity
     }
 
-    /// Adds what the loop's memory has against the row at `index`.
+    /// Adds what the loop's memory has against the row at `index`, which holds those that follow it
+    /// under `(in order)`.
     pub(crate) fn block(&mut self, index: usize, kind: BlockerKind) {
         let row = &mut self.rows[index];
         row.blockers.push(Blocker { kind, line: row.line });
+        self.hold_later_rows(index);
     }
 
     /// Reads the boxes of the rows at `indexes` as "under way". It undoes [`Self::block`].
@@ -142,6 +167,6 @@ impl<'a> Queue<'a> {
             self.document.nodes[self.rows[index].node as usize].role =
                 Role::Row(Checkbox::InProgress);
         }
-        self.rows = inherit::open_rows(&self.document, self.day).rows;
+        self.build_rows();
     }
 }

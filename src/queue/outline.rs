@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Queue;
 use super::markdown::Role;
-use super::markers::{self, Wanted};
+use super::markers;
 
 pub struct PlacedRow<'q> {
     /// Without markers.
@@ -39,10 +39,7 @@ impl Queue<'_> {
                 let open = open_rows.next_if(|(_, row)| row.node == index).map(|(open, _)| open);
                 let text = match open {
                     Some(open) => self.identity(open).into(),
-                    None => markers::identity(
-                        typed,
-                        &markers::scan(&node.paragraph, Wanted::All, self.day),
-                    ),
+                    None => markers::unmarked(&node.paragraph, self.day),
                 };
                 rows.push(PlacedRow { text, open, headings, parent });
             }

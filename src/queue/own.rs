@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::markdown::{Checkbox, Document, Role};
+use super::markdown::{Checkbox, Document, Note, Role, after_answer_label};
+use super::markers::reference::{self, Reference};
 use super::markers::{self, Marker, Wanted, heading, scan, whole_text};
-use super::{BadMarker, Blocker, BlockerKind, Language};
+use super::{BadMarker, Blocker, BlockerKind, Language, State};
 use crate::calendar::Day;
 use crate::normalize::is_letter_or_digit;
 
@@ -13,7 +14,13 @@ pub struct Own<'a> {
     pub text: Cow<'a, str>,
     pub markers: Vec<Marker>,
     pub blockers: Vec<Blocker>,
+    pub references: Vec<Reference>,
+    /// The last answer that lifted a wait.
+    pub answer: Option<String>,
     pub goes_last: bool,
+    pub in_order: bool,
+    /// It is the heading of a `Task N` section.
+    pub is_task: bool,
 }
 
 pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
@@ -22,8 +29,10 @@ pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
     let markers =
         scan(&node.paragraph, if node.is_row() { Wanted::All } else { Wanted::NotLeading }, today);
     let text = markers::row_text(typed, &markers);
-    let name =
-        if node.role == Role::Heading { heading::meaning(typed) } else { Default::default() };
+    let name = match node.role {
+        Role::Heading => heading::meaning(typed),
+        _ => Default::default(),
+    };
 
     let mut blockers = Vec::from_iter(node.misplaced.as_deref().cloned());
     let mut add = |kind| blockers.push(Blocker { kind, line });
@@ -65,16 +74,45 @@ pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
         );
     }
 
-    // Agents write their reasons below the row.
-    let notes = &document.notes[document.notes.partition_point(|(row, _)| *row < index)..];
-    for (_, note) in notes.iter().take_while(|(row, _)| *row == index) {
-        let opens_note =
-            |marker: &&Marker| !note.text[..marker.span.start].contains(is_letter_or_digit);
-        if let Some(marker) = scan(note, Wanted::All, today).first().filter(opens_note) {
+    let (mut references, mut answer) = (reference::find(&node.paragraph, &markers, today), None);
+    for Note { paragraph: note, is_nested, .. } in document.notes(index) {
+        if let Some(text) = after_answer_label(&note.text) {
+            let is_wait = |it: &mut Blocker| it.kind.state() == State::Blocked;
+            let lifts =
+                !whole_text::is_no_answer(text) && blockers.extract_if(.., is_wait).count() > 0;
+            answer = lifts.then(|| text.to_owned()).or(answer);
+        }
+        // Agents write their reasons below the row.
+        let markers = scan(note, Wanted::All, today);
+        let opens_note = |marker: &&Marker| {
+            !is_nested && !note.text[..marker.span.start].contains(is_letter_or_digit)
+        };
+        if let Some(marker) = markers.first().filter(opens_note) {
             add_waits(&mut blockers, marker, &note.text[marker.span.clone()], note.line);
         }
+        references.extend(reference::find(note, &markers, today));
     }
-    Own { text, markers, blockers, goes_last: name.goes_last }
+    let is_task = name.is_task && !is_title(document, index);
+    let in_order = is_task || markers.iter().any(|marker| marker.meaning.in_order);
+    Own {
+        text,
+        markers,
+        blockers,
+        references,
+        answer,
+        goes_last: name.goes_last,
+        in_order,
+        is_task,
+    }
+}
+
+/// Whether the heading at `index` names the whole file. `# Task 1` does not if `# Task 2` follows.
+fn is_title(document: &Document, index: u32) -> bool {
+    let mut later =
+        document.nodes.iter().skip(1).filter(|it| it.role == Role::Heading && it.parent.is_none());
+    index == 0
+        && document.has_title
+        && !later.any(|it| heading::meaning(&it.paragraph.text).is_task)
 }
 
 fn add_waits(blockers: &mut Vec<Blocker>, marker: &Marker, typed: &str, line: u32) {

@@ -9,8 +9,10 @@ use super::{Blocker, BlockerKind};
 use crate::calendar::Day;
 use crate::normalize::is_japanese;
 
-/// What a row needs, so that a driver can choose a cheap or a costly model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// What a row needs, so that a driver can choose a cheap or a costly model. The cheapest is least.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     /// A script can do it.
@@ -38,7 +40,7 @@ pub enum State {
     Blocked,
     /// It waits for its date.
     Postponed,
-    /// It is set aside, or waits for its sub-rows.
+    /// It is set aside, or waits for its sub-rows or for another row.
     Held,
     /// Something on it or above it doesn't read.
     Unreadable,
@@ -76,6 +78,20 @@ impl Language {
     }
 }
 
+/// Which of the rows that a row waits for are still in its way. A forecast closes them one by one.
+#[derive(Clone, Copy)]
+pub struct Waits {
+    pub sub_rows: bool,
+    pub dependency: bool,
+    pub earlier_row: bool,
+}
+
+impl Waits {
+    /// As the queue stands.
+    pub const ALL: Self = Self { sub_rows: true, dependency: true, earlier_row: true };
+    pub const NONE: Self = Self { sub_rows: false, dependency: false, earlier_row: false };
+}
+
 /// An open row, with what it takes on from the headings and items above it.
 #[derive(Debug)]
 pub struct Row<'a> {
@@ -99,41 +115,68 @@ pub struct Row<'a> {
     pub(crate) parent: Option<u32>,
     /// How many rows have this one as `parent` and are not set aside.
     pub(crate) sub_rows: u32,
+    /// The index of the row that follows it under `(in order)`.
+    pub(crate) next_in_order: Option<u32>,
+    /// The index of its first dependency.
+    pub(super) dependency: Option<u32>,
+    /// The node of the nearest `Task N` heading above it.
+    pub(super) task: Option<u32>,
     /// The day that it is seen from.
     pub(super) day: Day,
     pub(super) identity: Cow<'a, str>,
     pub(super) node: u32,
-    pub(super) marked_generator: bool,
 }
 
 impl Row<'_> {
     /// Its state on the day that the queue is seen from. Both programs reach their verdict here.
     pub fn state(&self) -> State {
-        self.state_on(self.day, self.sub_rows)
+        self.state_on(self.day, Waits::ALL)
     }
 
     /// The blocker that decides that state, unless it is actionable.
     pub fn blocker(&self) -> Option<&Blocker> {
-        self.blocker_on(self.day, self.sub_rows)
+        self.blocker_on(self.day, Waits::ALL)
     }
 
-    pub(crate) fn state_on(&self, day: Day, sub_rows_left: u32) -> State {
-        self.blocker_on(day, sub_rows_left)
-            .map_or(State::Actionable, |blocker| blocker.kind.state())
+    pub(crate) fn state_on(&self, day: Day, waits: Waits) -> State {
+        self.blocker_on(day, waits).map_or(State::Actionable, |blocker| blocker.kind.state())
     }
 
-    fn blocker_on(&self, day: Day, sub_rows_left: u32) -> Option<&Blocker> {
+    fn blocker_on(&self, day: Day, waits: Waits) -> Option<&Blocker> {
         let applying = self.blockers.iter().filter(|blocker| match blocker.kind {
             BlockerKind::Date(date) => date > day,
-            BlockerKind::SubRows(_) => sub_rows_left > 0,
+            BlockerKind::SubRows(_) => waits.sub_rows,
+            BlockerKind::After { .. } => waits.dependency,
+            BlockerKind::InOrder { .. } => waits.earlier_row,
             _ => true,
         });
         applying.min_by_key(|blocker| blocker.kind.rank())
     }
 
-    /// Held for itself, and not merely until its sub-rows are done.
+    /// Held for itself, and not merely until other rows are done.
     pub(crate) fn is_set_aside(&self) -> bool {
-        self.state_on(self.day, 0) == State::Held
+        self.state_on(self.day, Waits::NONE) == State::Held
+    }
+
+    /// Whether a dependency or `(in order)` holds it, whatever else does.
+    pub(crate) fn waits_for_another(&self) -> bool {
+        self.is_behind()
+            || self.blockers.iter().any(|it| matches!(it.kind, BlockerKind::After { .. }))
+    }
+
+    /// Whether `(in order)` does.
+    pub(crate) fn is_behind(&self) -> bool {
+        self.blockers.iter().any(|blocker| matches!(blocker.kind, BlockerKind::InOrder { .. }))
+    }
+
+    /// Whether later rows under `(in order)` depend on it. A parent leaves that to its sub-rows.
+    pub(super) fn keeps_order(&self) -> bool {
+        self.sub_rows == 0 && !self.is_set_aside()
+    }
+
+    /// Whether they have to wait for it on `day`.
+    pub(crate) fn holds_later_rows(&self, day: Day, waits: Waits) -> bool {
+        self.keeps_order() && self.state_on(day, waits) != State::Actionable
     }
 
     /// Blocked, or held for itself.
@@ -141,9 +184,9 @@ impl Row<'_> {
         self.state() == State::Blocked || self.is_set_aside()
     }
 
-    /// That, or postponed.
+    /// That, postponed, or held for another row.
     pub(crate) fn waits(&self) -> bool {
-        self.waits_for_person() || self.state() == State::Postponed
+        self.waits_for_person() || self.state() == State::Postponed || self.waits_for_another()
     }
 
     /// Whether its own box is `[-]`, or another that holds it.

@@ -30,6 +30,11 @@ impl Queue<'_> {
         details
     }
 
+    /// What follows `Answer:` below a row, if that lifted a wait. Of several, it is the last.
+    pub fn answer(&self, row: &Row) -> Option<String> {
+        own::read(&self.document, row.node, self.day).answer
+    }
+
     /// That of the row's markers, or else of its text.
     pub(crate) fn language(&self, row: &Row) -> Language {
         let typed = &self.document.nodes[row.node as usize].paragraph.text;

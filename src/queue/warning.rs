@@ -12,7 +12,7 @@ pub struct Warning {
 }
 
 /// What a warning is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WarningKind {
     /// The file has no rows at all.
     NoRows,
@@ -24,4 +24,6 @@ pub enum WarningKind {
     StrayFence,
     /// A date without a year is far away, and is read as this day.
     NeedsYear(Day),
+    /// `(after T9)` names this id, which no row has.
+    NoSuchId(String),
 }

@@ -36,6 +36,8 @@ pub fn reason(queue: &Queue, index: usize) -> Cow<'static, str> {
         Date(_) => return "its day has not come".into(),
         SubRows(1) => "1 open sub-row goes first",
         SubRows(count) => return format!("{count} open sub-rows go first").into(),
+        After { line } => return format!("waits for line {line}").into(),
+        InOrder { line } => return format!("in order: line {line} goes first").into(),
         Stuck { tries } => return format!("still open after try {tries}").into(),
         _ => return format!("{}. {}", cause(blocker), fix(blocker)).into(),
     };
@@ -50,6 +52,18 @@ pub fn reason(queue: &Queue, index: usize) -> Cow<'static, str> {
 pub fn cause(Blocker { kind, line }: &Blocker) -> String {
     let marker = match kind {
         BadMarker(marker) => marker,
+        Cycle(name) => {
+            return format!(
+                "line {line} waits for \"{}\", which in turn waits for it",
+                shorten(name, QUOTED_CHARS)
+            );
+        }
+        NoSuchRow(words) => {
+            return format!(
+                "line {line} waits for \"{}\", but no row starts so",
+                shorten(words, QUOTED_CHARS)
+            );
+        }
         UnclosedFence => return format!("the code fence on line {line} is never closed"),
         UnclosedComment => return format!("the comment on line {line} is never closed"),
         _ => return format!("line {line} is indented too far to be a list item"),
@@ -69,6 +83,18 @@ pub fn cause(Blocker { kind, line }: &Blocker) -> String {
 pub fn fix(Blocker { kind, line }: &Blocker) -> String {
     let marker = match kind {
         BadMarker(marker) => marker,
+        Cycle(name) => {
+            return format!(
+                "Take \"{}\" out of what line {line} waits for.",
+                shorten(name, QUOTED_CHARS)
+            );
+        }
+        NoSuchRow(words) => {
+            return format!(
+                "Take \"{}\" out of what line {line} waits for, or give the first words of the row you meant.",
+                shorten(words, QUOTED_CHARS)
+            );
+        }
         UnclosedFence => {
             return format!("Close the code fence that opens on line {line}, or delete that line.");
         }
@@ -148,7 +174,7 @@ impl fmt::Display for InsertionPoint {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.kind {
+        match &self.kind {
             WarningKind::NoRows => f.write_str("the file has no rows; write one as \"- [ ] text\""),
             WarningKind::BoxInHeading => {
                 f.write_str("a box in a heading is no row; write it as \"- [ ] text\"")
@@ -157,6 +183,7 @@ impl fmt::Display for Warning {
                 f.write_str("this box makes no row; write it as \"- [ ] text\"")
             }
             WarningKind::StrayFence => f.write_str("this code block holds rows and the start of another block; if its fence is stray, delete it"),
+            WarningKind::NoSuchId(id) => write!(f, "no row has the id \"{}\", so this does not wait for it", shorten(id, QUOTED_CHARS)),
             WarningKind::NeedsYear(day) => {
                 write!(f, "this date is far away and is read as {day}; add the year")
             }

@@ -22,6 +22,7 @@ mod journal;
 #[cfg(unix)]
 mod leftovers;
 mod mail;
+mod order;
 mod outages;
 mod outcomes;
 mod probes;

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use crate::support::{HEALTHY, INCIDENT, JAPANESE, invariants, states, verdicts, with_queue};
 
-const MARKERS: [&str; 16] = [
+const MARKERS: [&str; 20] = [
     "",
     "",
     "",
@@ -20,6 +20,10 @@ const MARKERS: [&str; 16] = [
     "HUMAN: ",
     "(9/20) ",
     "[P] ",
+    "T1 ",
+    "(routine, after T1) ",
+    "(after: T1 work) ",
+    "(in order) ",
     "(routine 09-17, wait) ",
 ];
 
@@ -86,9 +90,53 @@ fn line_endings_bullets_and_width_change_no_verdict() {
 #[test]
 fn no_input_panics() {
     let pieces = [
-        "- [ ] ", "- [x] ", "\n", "\n", "\r", "    ", "\t", "(", ")", "[", "]", "](", "〔", "）",
-        "`", "```", "<!--", "-->", "> ", "# ", "routine", "wait", " ", "09-16", "待ち", "🛫", "*",
-        "\\", "HUMAN", ":", " - ", "---", "{{", "}}", "é", "1. ", "<<<<<<<", ">>>>>>>", "\u{feff}",
+        "- [ ] ",
+        "- [x] ",
+        "\n",
+        "\n",
+        "\r",
+        "    ",
+        "\t",
+        "(",
+        ")",
+        "[",
+        "]",
+        "](",
+        "〔",
+        "）",
+        "`",
+        "```",
+        "<!--",
+        "-->",
+        "> ",
+        "# ",
+        "routine",
+        "wait",
+        " ",
+        "09-16",
+        "待ち",
+        "🛫",
+        "*",
+        "\\",
+        "HUMAN",
+        ":",
+        " - ",
+        "---",
+        "{{",
+        "}}",
+        "é",
+        "1. ",
+        "<<<<<<<",
+        ">>>>>>>",
+        "\u{feff}",
+        "(after",
+        "deps:",
+        "blocked by ",
+        "T1",
+        ",",
+        "Answer:",
+        "(in order)",
+        "Task 1",
     ];
     let mut rng = Rng::with_seed(3);
     for _ in 0..1000 {

@@ -4,6 +4,7 @@ mod checkbox;
 mod conflict;
 mod details;
 mod line;
+mod notes;
 mod numbering;
 mod paragraph;
 mod preprocess;
@@ -15,6 +16,7 @@ use std::ops::Range;
 
 pub use checkbox::Checkbox;
 pub use conflict::Conflict;
+pub use notes::{Note, after_answer_label, may_name_rows};
 pub use paragraph::{Inline, InlineKind, Paragraph};
 pub use tree::read;
 
@@ -26,8 +28,10 @@ pub struct Document<'a> {
     pub source: &'a str,
     /// In the order of the file, so a parent comes before its children.
     pub nodes: Vec<Node<'a>>,
-    /// The later paragraphs and plain sub-bullets of rows, each with its row's node, in that order.
-    pub notes: Vec<(u32, Paragraph<'a>)>,
+    /// By row, and then by line.
+    notes: Vec<Note<'a>>,
+    /// The file starts with a `#` heading, which is its first node.
+    pub has_title: bool,
     pub conflict: Option<Conflict>,
     /// The first line of a fence or comment that runs to the end of the file.
     pub open_end: Option<u32>,
@@ -65,6 +69,12 @@ impl Node<'_> {
 }
 
 impl<'a> Document<'a> {
+    /// The notes of the row at `index` that may mean something, from the top.
+    pub fn notes(&self, index: u32) -> impl Iterator<Item = &Note<'a>> {
+        let from = self.notes.partition_point(|note| note.row < index);
+        self.notes[from..].iter().take_while(move |note| note.row == index)
+    }
+
     /// The node at `index`, then its parent, and so on outwards, each with its index.
     pub fn lineage(&self, index: u32) -> impl Iterator<Item = (u32, &Node<'a>)> {
         let indexes =

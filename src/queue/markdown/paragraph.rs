@@ -1,4 +1,4 @@
-//! A paragraph as it was typed, with the code spans, links and comments that the parser found in it.
+//! A paragraph as it was typed, with its code spans, links, comments and line breaks.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -32,6 +32,8 @@ pub enum InlineKind {
     Code,
     Link,
     Comment,
+    /// The space that joins two lines.
+    LineBreak,
 }
 
 impl InlineKind {
@@ -50,6 +52,20 @@ impl InlineKind {
 }
 
 impl<'a> Paragraph<'a> {
+    /// Words that stand by themselves.
+    pub fn of(text: &'a str) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// The text, with a newline for each space that joins two lines.
+    pub fn with_line_breaks(&self) -> Cow<'_, str> {
+        let mut text = Cow::Borrowed(&*self.text);
+        for inline in self.inlines.iter().filter(|inline| inline.kind == InlineKind::LineBreak) {
+            text.to_mut().replace_range(inline.span.clone(), "\n");
+        }
+        text
+    }
+
     /// Joins `lines`, the first of which is `line`. The spans of `inlines` are in the markdown.
     pub(super) fn new(source: &'a str, line: u32, lines: &[Line], inlines: &[Inline]) -> Self {
         let mut text = Cow::Borrowed("");
@@ -85,8 +101,11 @@ impl<'a> Paragraph<'a> {
         let inlines = inlines.iter().filter_map(|Inline { kind, span }| {
             Some(Inline { kind: *kind, span: in_text(span.start)?..in_text(span.end)? })
         });
-        let mut found = Vec::with_capacity(count);
+        let mut found = Vec::with_capacity(count + ends.len());
         found.extend(inlines);
+        let breaks = ends.iter().filter(|&&end| text.as_bytes().get(end) == Some(&b' '));
+        found.extend(breaks.map(|&end| Inline { kind: InlineKind::LineBreak, span: end..end + 1 }));
+        found.sort_by_key(|inline| inline.span.start);
         let inlines = found.into_boxed_slice();
         Self { line, inlines, end: lines.last().map_or(0, |last| last.words.end), text }
     }

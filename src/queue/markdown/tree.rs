@@ -5,11 +5,12 @@ use std::ops::Range;
 use anyhow::Result;
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
+use super::notes::{Note, after_answer_label, may_name_rows, starts_with_plain_word};
 use super::preprocess::{HIDING, Line, preprocess};
 use super::{
     Checkbox, Document, Inline, InlineKind, Node, Paragraph, Role, conflict, line, numbering,
 };
-use crate::normalize::{is_emphasis, is_letter_or_digit, is_opener};
+use crate::normalize::is_emphasis;
 use crate::queue::{Blocker, BlockerKind, Warning, WarningKind};
 
 /// Reads the structure of `source`.
@@ -32,7 +33,7 @@ pub fn read(source: &str) -> Result<Document<'_>> {
     }
     let Tree { mut document, fences, .. } = tree;
     document.conflict = conflict::find(source, &fences);
-    document.notes.sort_by_key(|&(node, _)| node);
+    document.notes.sort_by_key(|note| (note.row, note.paragraph.line));
     numbering::adopt_numbered_rows(&mut document.nodes);
     Ok(document)
 }
@@ -145,6 +146,7 @@ impl<'a> Tree<'a, '_> {
             .is_some()
         {}
         let node = self.add(Role::Heading);
+        self.document.has_title |= node == 0 && level == HeadingLevel::H1;
         self.scopes.push(Scope::Section(level, node));
     }
 
@@ -164,12 +166,28 @@ impl<'a> Tree<'a, '_> {
     }
 
     fn add_note(&mut self, paragraph: Paragraph<'a>) {
-        if let Some(&Scope::Item(row)) = self.scopes.last()
-            && self.document.nodes[row as usize].is_row()
-            && !starts_with_plain_word(&paragraph.text)
-        {
-            self.document.notes.push((row, paragraph));
+        let says_more =
+            may_name_rows(&paragraph.text) || after_answer_label(&paragraph.text).is_some();
+        if !says_more && starts_with_plain_word(&paragraph.text) {
+            return;
         }
+        let items = self.scopes.iter().rev().map_while(|scope| match *scope {
+            Scope::Item(node) => Some(node),
+            _ => None,
+        });
+        let row = items.enumerate().find(|&(_, node)| self.document.nodes[node as usize].is_row());
+        if let Some((depth, row)) = row.or_else(|| Some((0, self.row_answered_by(&paragraph)?))) {
+            self.document.notes.push(Note { row, paragraph, is_nested: depth > 0 });
+        }
+    }
+
+    /// The row on the line above an answer that was not indented.
+    fn row_answered_by(&self, paragraph: &Paragraph) -> Option<u32> {
+        after_answer_label(&paragraph.text)?;
+        let nodes = &self.document.nodes;
+        let row = nodes.last().filter(|node| node.is_row() && node.parent == self.parent())?;
+        let above = self.lines.get((paragraph.line as usize).checked_sub(2)?)?;
+        (above.start < row.extent.end).then_some(nodes.len() as u32 - 1)
     }
 
     fn end_block(&mut self) {
@@ -277,18 +295,5 @@ impl<'a> Tree<'a, '_> {
         if inside.iter().any(|line| line.checkbox.is_some()) && inside.iter().any(opens_another) {
             self.document.warnings.push(Warning { line, kind: WarningKind::StrayFence });
         }
-    }
-}
-
-/// No marker starts so, and most notes do. They need not be kept, or searched.
-fn starts_with_plain_word(text: &str) -> bool {
-    let mut chars = text.chars().skip_while(|&c| !is_letter_or_digit(c) && !is_opener(c));
-    match chars.next() {
-        Some('A'..='Z') => !chars.next().is_some_and(|c| c.is_ascii_uppercase()),
-        Some(first) if first.is_ascii() => !is_opener(first),
-        Some(first) => {
-            !is_opener(first) && !chars.take(8).any(|c| matches!(c, ':' | '：' | 'Ａ'..='Ｚ'))
-        }
-        None => true,
     }
 }

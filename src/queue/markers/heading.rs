@@ -24,6 +24,14 @@ pub fn meaning(title: &str) -> Meaning {
     let title =
         after(&LETTERING, first_word.chars().take(5).any(|c| matches!(c, '.' | ')')), &title);
 
+    let is_numbered = |word: &str| {
+        let rest = title.strip_prefix(word).map(|rest| rest.trim_start_matches([' ', '#', '-']));
+        rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    if let Some(keyword) = words::find(Form::NumberedHeading, is_numbered) {
+        return Meaning::of(keyword);
+    }
+
     // The name ends at a bracket, a `/`, a `:`, a comment or a spaced dash.
     let ends_name = |&(at, c): &(usize, char)| {
         is_opener(c) || matches!(c, '/' | ':' | '<') || (is_dash(c) && title[..at].ends_with(' '))

@@ -3,6 +3,7 @@
 mod bare;
 mod bracket;
 pub mod heading;
+pub mod reference;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use std::ops::Range;
 pub use scan::{Wanted, scan};
 use words::Keyword;
 
+use super::markdown::Paragraph;
 use super::{Kind, MarkerError};
 use crate::calendar::Day;
 use crate::normalize::is_blank;
@@ -38,6 +40,11 @@ pub struct Meaning {
     pub blocked: bool,
     pub held: bool,
     pub goes_last: bool,
+    pub in_order: bool,
+    /// It is a heading like "Task 1".
+    pub is_task: bool,
+    /// It names rows to wait for, as in `(after T1)`.
+    pub has_reference: bool,
     /// It has words of the writer's own, as in `(blocked by the bank)`.
     pub has_note: bool,
     /// Why it doesn't read. The kind and the date are then only what its fix should keep.
@@ -58,6 +65,8 @@ impl Meaning {
             Keyword::Blocked => self.blocked = true,
             Keyword::Held => self.held = true,
             Keyword::GoesLast => self.goes_last = true,
+            Keyword::InOrder => self.in_order = true,
+            Keyword::Task => self.is_task = true,
             Keyword::NotBefore => {}
         }
     }
@@ -68,7 +77,12 @@ impl Meaning {
 
     fn is_nothing(&self) -> bool {
         let has_values = self.kind.is_some() || self.date.is_some() || self.error.is_some();
-        !(has_values || self.generator || self.blocked || self.held)
+        !(has_values
+            || self.generator
+            || self.blocked
+            || self.held
+            || self.in_order
+            || self.has_reference)
     }
 }
 
@@ -92,6 +106,11 @@ pub fn identity<'a>(typed: &Cow<'a, str>, markers: &[Marker]) -> Cow<'a, str> {
         return text.split_ascii_whitespace().collect::<Vec<_>>().join(" ").into();
     }
     text
+}
+
+/// The same, for a row whose markers have not been found yet.
+pub fn unmarked<'a>(paragraph: &Paragraph<'a>, today: Day) -> Cow<'a, str> {
+    identity(&paragraph.text, &scan(paragraph, Wanted::All, today))
 }
 
 /// `text` less the markers that are `left_out`, and the blanks that they leave behind.

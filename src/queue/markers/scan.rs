@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::words;
-use super::{Marker, Meaning, bare, bracket};
+use super::{Marker, Meaning, bare, bracket, reference};
 use crate::calendar::Day;
 use crate::normalize::{
     is_closer, is_emphasis, is_japanese, is_letter_or_digit, is_opener, narrow, normalize,
@@ -104,7 +104,7 @@ impl Scan<'_> {
             {
                 return self.pass_word(span.clone());
             }
-            InlineKind::Link => {}
+            InlineKind::Link | InlineKind::LineBreak => {}
         }
         span.start
     }
@@ -170,13 +170,16 @@ fn bracket(text: &str, opener: Range<usize>, leading: bool, today: Day) -> Found
         .split_at(rest.find(|c| is_opener(c) || is_closer(c) || c == '`').unwrap_or(rest.len()));
     let has_more = !after.is_empty() && !after.starts_with(is_closer);
     let normal = normalize(inside);
-    let meaning = bracket::read(&normal, has_more, leading, today);
+    let meaning = reference::in_bracket(rest, inside.len(), leading, today)
+        .unwrap_or_else(|| bracket::read(&normal, has_more, leading, today));
     if meaning.is_nothing() && !(leading && after.is_empty() && bracket::is_cut_short(&normal)) {
         return None;
     }
     Some(match closer(after) {
         Some((at, c)) => (opener.start..opener.end + inside.len() + at + c.len_utf8(), meaning),
-        None if meaning.blocked || meaning.held => (opener.start..text.len(), meaning),
+        None if meaning.blocked || meaning.held || meaning.has_reference => {
+            (opener.start..text.len(), meaning)
+        }
         None => (
             opener.start..text.len(),
             Meaning::unreadable(MarkerError::Unclosed, meaning.kind, meaning.date),
@@ -185,7 +188,7 @@ fn bracket(text: &str, opener: Range<usize>, leading: bool, today: Day) -> Found
 }
 
 /// The first closing bracket in `text` that has no opening one there.
-fn closer(text: &str) -> Option<(usize, char)> {
+pub fn closer(text: &str) -> Option<(usize, char)> {
     let mut depth = 1;
     text.char_indices().find(|&(_, c)| {
         depth = depth + usize::from(is_opener(c)) - usize::from(is_closer(c));

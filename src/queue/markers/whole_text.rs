@@ -1,7 +1,7 @@
-//! Rows whose text, taken as a whole, is no work.
+//! Texts that, taken as a whole, are no work or no answer.
 
 use super::words;
-use crate::normalize::{is_blank, is_emphasis, is_letter_or_digit, narrow};
+use crate::normalize::{is_blank, is_emphasis, is_letter_or_digit, narrow, normalize};
 
 /// What opens and closes a comment, and a template's `{{PLACEHOLDER}}`.
 const FILLERS: [(&str, &str); 2] = [("<!--", "-->"), ("{{", "}}")];
@@ -9,6 +9,21 @@ const FILLERS: [(&str, &str); 2] = [("<!--", "-->"), ("{{", "}}")];
 /// Whether a row's text starts struck through.
 pub fn is_struck(text: &str) -> bool {
     text.trim_start_matches(|c| is_blank(c) || is_emphasis(c)).starts_with("~~")
+}
+
+/// Whether what follows `Answer:` only keeps the place for one: `...`, `TBD` or `<your answer>`.
+pub fn is_no_answer(text: &str) -> bool {
+    let is_sign = |c| matches!(c, '■'..='➿' | '🌀'..);
+    let normal = normalize(text);
+    let said = normal.trim_start_matches(|c| !is_letter_or_digit(c));
+    let starts_with = |word: &&str| match word.is_ascii() {
+        true => words::after_word(said, word).is_some(),
+        false => said.starts_with(word),
+    };
+    (said.is_empty() && !normal.contains(is_sign))
+        || words::NO_ANSWER.iter().any(starts_with)
+        || FILLERS.iter().any(|(opener, closer)| text.starts_with(opener) && text.ends_with(closer))
+        || (text.starts_with('<') && text.ends_with('>') && !text.contains("://"))
 }
 
 /// Whether a row's text names no work: it is empty, a template's placeholder, or "None".

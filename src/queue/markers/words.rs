@@ -1,8 +1,11 @@
 //! Every word that means something in a queue. A new word is one entry in [`WORDS`].
 
-use Form::{Alone, Bare, Ending, Heading, HeadingStart, Opening, WholeText, Word};
-use Keyword::{Blocked, Generator, GoesLast, Held, NotBefore};
+use Form::{
+    Alone, Bare, Ending, Heading, HeadingStart, NumberedHeading, Opening, Phrase, WholeText, Word,
+};
+use Keyword::{Blocked, Generator, GoesLast, Held, InOrder, NotBefore, Task};
 
+use super::reference::Label;
 use crate::normalize::{is_dash, strip_word};
 use crate::queue::Kind::{self, Judgment, Routine, Upstream};
 
@@ -14,6 +17,8 @@ pub enum Keyword {
     Blocked,
     Held,
     GoesLast,
+    InOrder,
+    Task,
 }
 
 /// Where a word has its meaning.
@@ -21,6 +26,8 @@ pub enum Keyword {
 pub enum Form {
     /// In a bracket, with nothing but other markers.
     Word,
+    /// As `Word`, but only before a comma or the end.
+    Phrase,
     /// At the start of a bracket, whatever follows.
     Opening,
     /// As `Word`, or before a colon, a dash or one of these words.
@@ -33,6 +40,8 @@ pub enum Form {
     Heading,
     /// At the start of a heading.
     HeadingStart,
+    /// At the start of a heading, before a number.
+    NumberedHeading,
     /// As all that a row says.
     WholeText,
 }
@@ -46,6 +55,8 @@ const WORDS: &[(Form, Keyword, &[&str])] = &[
     (Word, Keyword::Kind(Upstream), &["upstream", "上流"]),
     (Word, Generator, &["generator", "生成"]),
     (Word, NotBefore, &["not before"]),
+    (Phrase, InOrder, &["in order"]),
+    (NumberedHeading, Task, &["task", "step", "story"]),
     (Alone(UNTIL), Blocked, &["wait", "待"]),
     (Opening, Blocked, &["waiting", "blocked", "on hold", "保留"]),
     (Ending, Blocked, &["待ち"]),
@@ -101,6 +112,23 @@ const WORDS: &[(Form, Keyword, &[&str])] = &[
     (WholeText, Held, &["none", "なし"]),
 ];
 
+/// What a list of rows to wait for starts with. Where no colon is given, one is optional.
+pub const REFERENCE_LABELS: [(&str, Label); 7] = [
+    ("after", Label::After),
+    ("blocked by", Label::BlockedBy),
+    ("depends on", Label::DependsOn),
+    ("depends:", Label::DependsOn),
+    ("dependencies:", Label::DependsOn),
+    ("dependency:", Label::DependsOn),
+    ("deps:", Label::DependsOn),
+];
+
+/// After one of these, a label starts no list: "no longer depends on T1".
+pub const NEGATIONS: [&str; 3] = ["not", "longer", "nothing"];
+
+/// An answer that starts with one of these is still to come.
+pub const NO_ANSWER: [&str; 4] = ["tbd", "todo", "pending", "未定"];
+
 /// A last word that adds nothing to a heading.
 pub const HEADING_FILLERS: [&str; 5] = [" tasks", " items", "のタスク", "タスク", "項目"];
 
@@ -134,13 +162,16 @@ pub fn at_end(text: &str) -> Option<Keyword> {
 /// The bracket word that `text` starts with, and what follows it.
 pub fn at_start(text: &str) -> Option<(Form, Keyword, &str)> {
     let first = text.as_bytes().first().filter(|first| !first.is_ascii_digit())?;
-    let mut in_brackets = WORDS.iter().filter(|entry| matches!(entry.0, Word | Opening | Alone(_)));
+    let mut in_brackets =
+        WORDS.iter().filter(|entry| matches!(entry.0, Word | Phrase | Opening | Alone(_)));
     in_brackets.find_map(|&(form, keyword, words)| {
         let mut words = words.iter().filter(|word| word.as_bytes().first() == Some(first));
         let rest = words.find_map(|word| match form {
             // Japanese has no spaces to end a word at.
             Opening if !word.is_ascii() => text.strip_prefix(word),
             Opening => after_word(text, word),
+            Phrase => after_word(text, word)
+                .filter(|rest| rest.is_empty() || rest.starts_with([',', '、', ';'])),
             _ => after_word(text, word).filter(|rest| !is_compound(rest)),
         });
         Some((form, keyword, rest?))

@@ -1,0 +1,48 @@
+//! The paragraphs below a row. Most say nothing to the loop, and quick tests leave those out.
+
+use super::Paragraph;
+use crate::normalize::{is_blank, is_emphasis, is_letter_or_digit, is_opener, strip_word};
+
+/// A later paragraph or a plain sub-bullet of a row.
+#[derive(Debug)]
+pub struct Note<'a> {
+    /// The node of its row.
+    pub row: u32,
+    pub paragraph: Paragraph<'a>,
+    /// It stands under another plain bullet.
+    pub is_nested: bool,
+}
+
+/// No marker starts so, and most notes do.
+pub fn starts_with_plain_word(text: &str) -> bool {
+    let mut chars = text.chars().skip_while(|&c| !is_letter_or_digit(c) && !is_opener(c));
+    match chars.next() {
+        Some('A'..='Z') => !chars.next().is_some_and(|c| c.is_ascii_uppercase()),
+        Some(first) if first.is_ascii() => !is_opener(first),
+        Some(first) => {
+            !is_opener(first) && !chars.take(8).any(|c| matches!(c, ':' | '：' | 'Ａ'..='Ｚ'))
+        }
+        None => true,
+    }
+}
+
+/// What follows `Answer:` or `回答：` at the start of `text`.
+pub fn after_answer_label(text: &str) -> Option<&str> {
+    let is_gap = |c| is_blank(c) || is_emphasis(c);
+    let text = text.trim_start_matches(|c| !is_letter_or_digit(c) && !is_opener(c));
+    let rest = ["answer", "回答"].iter().find_map(|label| strip_word(text, label))?;
+    let rest = rest.trim_start_matches(is_gap).strip_prefix([':', '：'])?;
+    Some(rest.trim_start_matches(is_emphasis).trim_matches(is_blank))
+}
+
+/// Whether `text` has part of "after", "depends", "deps" or "blocked", or a full-width letter.
+pub fn may_name_rows(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let [Some(second), Some(third)] = [bytes.get(1..), bytes.get(2..)] else { return false };
+    // This sees every paragraph. Without branches, it compiles to vector instructions.
+    bytes.iter().zip(second).zip(third).fold(false, |found, ((&a, &b), &c)| {
+        let is = |part: &[u8; 3]| (a | 32 == part[0]) & (b | 32 == part[1]) & (c | 32 == part[2]);
+        let is_full_width = (a == 0xef) & ((b == 0xbd) | ((b == 0xbc) & (c > 0xa0)));
+        found | is(b"fte") | is(b"dep") | is(b"cke") | is_full_width
+    })
+}
