@@ -151,7 +151,7 @@ fn large(folder: &Path) {
 }
 
 fn days(folder: &Path) {
-    for shape in [Shape::Plain, Shape::Nested, Shape::Postponed] {
+    for shape in [Shape::Plain, Shape::Nested, Shape::Postponed, Shape::Chain] {
         let queue = write_queue(folder, shape, 10_000);
         let jobs = [&["--days", "365"][..], &["--days", "365", "--pace", "30"]];
         let jobs = jobs.map(|flags| (flags.join(" "), forecast(&queue, flags)));

@@ -32,11 +32,13 @@ pub enum Shape {
     Japanese,
     Details,
     Postponed,
+    /// Each row waits for the one before it, by its id or by its words.
+    Chain,
 }
 
 impl Shape {
-    pub const ALL: [Self; 5] =
-        [Self::Plain, Self::Nested, Self::Japanese, Self::Details, Self::Postponed];
+    pub const ALL: [Self; 6] =
+        [Self::Plain, Self::Nested, Self::Japanese, Self::Details, Self::Postponed, Self::Chain];
 
     pub fn queue(self, rows: usize) -> String {
         let mut rng = Rng::with_seed(rows as u64);
@@ -51,6 +53,14 @@ impl Shape {
     }
 
     pub fn row(self, rng: &mut Rng, number: usize) -> String {
+        if self == Self::Chain {
+            let reference = match number.checked_sub(1) {
+                None => String::new(),
+                Some(before) if before % 2 == 0 => format!(". Depends on: T{before}."),
+                Some(before) => format!(" (after: Part {before})"),
+            };
+            return format!("- [ ] T{number} Part {number}: {}{reference}\n", self.words(rng, 6));
+        }
         let date = format!("{}-{:02}", rng.u32(10..=12), rng.u32(1..=28));
         let marker = match (self, rng.u32(0..10)) {
             (Self::Japanese, 0..=1) => format!("〔定型 {date}〕 "),

@@ -32,7 +32,7 @@ fn an_id_is_a_first_word_with_a_digit() {
 }
 
 #[test]
-fn each_way_to_name_an_open_row_holds() {
+fn each_way_to_name_a_row_holds_until_it_is_ticked() {
     let held = [
         "a (after T1)",
         "(After t1) a",
@@ -60,9 +60,9 @@ fn each_way_to_name_an_open_row_holds() {
         "a (after: (wait) T1 Copy)",
     ];
     check_table(held.map(|text| (text, "held")), above_t1);
-    let ticked = held.map(|text| text.replace("T1 Copy", "Sweep").replace("T1", "T2"));
-    let ticked = ticked.iter().filter(|text| !text.to_lowercase().contains(['1', '１', 'y']));
-    check_table(ticked.map(|text| (text.as_str(), "actionable")), above_t1);
+    check_table(held.map(|text| (text, "1 actionable")), |text| {
+        states(&format!("- [ ] {text}\n- [x] **T1** Copy the orders\n- [x] T2: Sweep"))
+    });
 }
 
 #[test]

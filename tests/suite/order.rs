@@ -47,8 +47,7 @@ fn in_order_holds_rows_behind_one_that_is_out_or_stuck() {
 
     let mut rig = Rig::new(queue);
     assert_eq!(rig.rows_given(4, |_| false), "plaster, plaster, plaster, sweep");
-    let findings = rig.mail().findings;
-    assert_eq!(findings.iter().map(|it| it.line).collect::<Vec<_>>(), [Some(2)]);
+    assert_eq!(rig.mail().codes(), "F5 F7");
 }
 
 #[test]

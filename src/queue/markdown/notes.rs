@@ -43,6 +43,6 @@ pub fn may_name_rows(text: &str) -> bool {
     bytes.iter().zip(second).zip(third).fold(false, |found, ((&a, &b), &c)| {
         let is = |part: &[u8; 3]| (a | 32 == part[0]) & (b | 32 == part[1]) & (c | 32 == part[2]);
         let is_full_width = (a == 0xef) & ((b == 0xbd) | ((b == 0xbc) & (c > 0xa0)));
-        found | is(b"fte") | is(b"dep") | is(b"cke") | is_full_width
+        found | is(b"fte") | is(b"dep") | is(b"ked") | is_full_width
     })
 }

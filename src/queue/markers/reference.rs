@@ -60,6 +60,8 @@ pub fn find(paragraph: &Paragraph, markers: &[Marker], today: Day) -> Vec<Refere
                 && (label != Label::After || before.ends_with(is_opener))
                 && !NEGATIONS.contains(&&*normalize(last_word)));
         let Some(mut reference) = counts.then(|| read(&text, at)).flatten() else { continue };
+        // Only a marker's first reference is weighed against the rest of it.
+        let marker = marker.filter(|it| it.span.start >= end);
         (reference.line, end) = (paragraph.line, reference.span.end);
         if let Some(Marker { span, meaning, .. }) = marker {
             reference.has_kind = meaning.kind.is_some();
@@ -153,14 +155,17 @@ fn read(text: &str, at: usize) -> Option<Reference> {
 
 /// The label that `text` starts with, and what follows it.
 fn label(text: &str) -> Option<(Label, &str)> {
-    REFERENCE_LABELS.iter().find_map(|&(typed, label)| {
-        let words = typed.trim_end_matches(':');
-        let rest = words.split(' ').try_fold(text, |rest, word| {
-            strip_word(rest.trim_start_matches(|c| is_gap(c) || is_dash(c)), word)
-        })?;
-        let has_colon = rest.trim_start_matches(is_gap).starts_with([':', '：']);
-        (has_colon || (words == typed && rest.starts_with(is_gap))).then_some((label, rest))
-    })
+    let first = narrow(text.chars().next()?).to_ascii_lowercase();
+    REFERENCE_LABELS.iter().filter(|(typed, _)| typed.starts_with(first)).find_map(
+        |&(typed, label)| {
+            let words = typed.trim_end_matches(':');
+            let rest = words.split(' ').try_fold(text, |rest, word| {
+                strip_word(rest.trim_start_matches(|c| is_gap(c) || is_dash(c)), word)
+            })?;
+            let has_colon = rest.trim_start_matches(is_gap).starts_with([':', '：']);
+            (has_colon || (words == typed && rest.starts_with(is_gap))).then_some((label, rest))
+        },
+    )
 }
 
 /// The items of the list that `text` starts with, less their asides, and the length of the list.
