@@ -66,6 +66,14 @@ fn each_way_to_name_a_row_holds_until_it_is_ticked() {
 }
 
 #[test]
+fn a_label_is_found_at_any_place_in_a_text() {
+    for (before, after) in (1..40).flat_map(|before| [(before, 0), (before, 20)]) {
+        let text = format!("{} deps:T1;{}", "a".repeat(before), "a".repeat(after));
+        assert_eq!(above_t1(&text), "held", "{text}");
+    }
+}
+
+#[test]
 fn prose_and_code_name_no_row() {
     let free = [
         "a after T1",

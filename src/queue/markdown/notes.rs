@@ -3,6 +3,9 @@
 use super::Paragraph;
 use crate::normalize::{is_blank, is_emphasis, is_letter_or_digit, is_opener, strip_word};
 
+/// So many places in a text are tested at once.
+const STEP: usize = 16;
+
 /// A later paragraph or a plain sub-bullet of a row.
 #[derive(Debug)]
 pub struct Note<'a> {
@@ -37,12 +40,28 @@ pub fn after_answer_label(text: &str) -> Option<&str> {
 
 /// Whether `text` has part of "after", "depends", "deps" or "blocked", or a full-width letter.
 pub fn may_name_rows(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let [Some(second), Some(third)] = [bytes.get(1..), bytes.get(2..)] else { return false };
-    // This sees every paragraph. Without branches, it compiles to vector instructions.
-    bytes.iter().zip(second).zip(third).fold(false, |found, ((&a, &b), &c)| {
+    let mut rest = text.as_bytes();
+    while let Some(window) = rest.first_chunk() {
+        if has_part_of_label(window) {
+            return true;
+        }
+        rest = &rest[STEP..];
+    }
+    if let Some(last) = text.as_bytes().last_chunk() {
+        return has_part_of_label(last);
+    }
+    let mut padded = [0; STEP + 2];
+    padded[..rest.len()].copy_from_slice(rest);
+    has_part_of_label(&padded)
+}
+
+/// This sees every paragraph. With a fixed size and no branches, it compiles to vector instructions.
+fn has_part_of_label(window: &[u8; STEP + 2]) -> bool {
+    let found = (0..STEP).fold(0, |found, at| {
+        let (a, b, c) = (window[at], window[at + 1], window[at + 2]);
         let is = |part: &[u8; 3]| (a | 32 == part[0]) & (b | 32 == part[1]) & (c | 32 == part[2]);
         let is_full_width = (a == 0xef) & ((b == 0xbd) | ((b == 0xbc) & (c > 0xa0)));
-        found | is(b"fte") | is(b"dep") | is(b"ked") | is_full_width
-    })
+        found | u8::from(is(b"fte") | is(b"dep") | is(b"ked") | is_full_width)
+    });
+    found != 0
 }
