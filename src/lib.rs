@@ -52,7 +52,7 @@ mod tree;
 pub use calendar::Day;
 pub use dispatch::{Answer, Unit, answer};
 pub use forecast::{Code, Finding, Fix, Morning, Outlook, forecast};
-pub use memory::{HalfDone, Head, Repair, Stop, TreeFault, Wait, Work};
+pub use memory::{HalfDone, Head, Repair, RestCause, Stop, TreeFault, Wait, Work};
 pub use queue::{Blocker, BlockerKind, Counts, Kind, Queue, Row, State, Warning};
 pub use source::Text;
 pub use stream::{Dollars, DownCause};

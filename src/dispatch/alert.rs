@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::Observation;
 use super::outage::{Outage, is_covered, outage, outages};
 use super::progress::standing_stops;
+use super::rest::{asks_for_goal, has_row_tomorrow};
 use crate::memory::{AgentRole, Memory, Record, RecordedAnswer, Stop, Worker};
 use crate::queue::{Queue, State};
 use crate::stream::DownCause;
@@ -44,6 +45,7 @@ pub fn alerts(memory: &Memory, queue: &Queue, seen: &Observation, record: &Recor
     });
     let mut alerts = Vec::from_iter(down.map(Alert::AgentDown));
     let is_new = |stop: &Stop| match stop {
+        Stop::Rest { .. } if has_row_tomorrow(queue) => false,
         // No pause lets a unit through these, so each time is a new one.
         Stop::Tree { .. } | Stop::LostWait { .. } => {
             memory.workers.get(worker).is_none_or(|call| call.answer != record.answer)
@@ -61,6 +63,7 @@ pub fn alerts(memory: &Memory, queue: &Queue, seen: &Observation, record: &Recor
     let questions = (0..seen.ids.len()).filter(|&index| {
         marked.binary_search(&seen.ids[index]).is_ok()
             && queue.rows()[index].state() == State::Blocked
+            && !asks_for_goal(queue, index)
     });
     alerts.extend(questions.map(Alert::Question));
     alerts

@@ -1,12 +1,18 @@
 //! The second step of a call: what there is to do.
 
+use super::rest::asks_for_goal;
 use super::{Answer, Call, Observation, Situation, Tries, Unit, limits};
 use crate::memory::{CloseReason, FileState, Memory, Outcome, Repair, Retry, RowId, Work};
 use crate::queue::{BlockerKind, Kind, Queue, State};
 
 /// The answer for a driver that has itself counted `same_row` refills, with nothing remembered.
 pub fn answer(queue: &Queue, same_row: u32, same_row_limit: u32) -> Answer {
-    let unit = from_queue(queue);
+    let mut unit = from_queue(queue);
+    if unit.work == Work::Refill {
+        let is_blocked = |&index: &usize| queue.rows()[index].state() == State::Blocked;
+        unit.context.standing_wait =
+            (0..queue.rows().len()).filter(is_blocked).rfind(|&it| asks_for_goal(queue, it));
+    }
     limits::drivers_count(unit.work, same_row, same_row_limit)
         .map_or(Answer::Unit(unit), Answer::Stop)
 }

@@ -24,6 +24,8 @@ pub struct Context {
     pub lost: Vec<String>,
     pub fault: Option<TreeFault>,
     pub before: Option<EarlierUnit>,
+    /// For a refill: the index of the row that already says that there is nothing to add.
+    pub standing_wait: Option<usize>,
     /// For a review.
     pub finished: Vec<FinishedRow>,
 }
@@ -76,6 +78,9 @@ impl Situation<'_> {
         context.check_output =
             call.check.clone().filter(|check| !check.passed).map(|check| check.output);
         match unit.work {
+            Work::Refill => {
+                context.standing_wait = super::rest::standing_wait(memory, self.queue, &seen.ids)
+            }
             Work::Review => context.finished.clone_from(&memory.unreviewed),
             Work::Repair(_) => {
                 (context.lost, context.fault) = (seen.lost.clone(), call.fault().cloned());

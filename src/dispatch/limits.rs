@@ -3,7 +3,8 @@
 
 use std::time::Duration;
 
-use super::progress::{rest, streak};
+use super::progress::streak;
+use super::rest::{self, rest};
 use super::{Answer, Situation};
 use crate::calendar::{DAY, HOUR, Timestamp};
 use crate::memory::*;
@@ -119,7 +120,10 @@ impl Situation<'_> {
         let rest = rest(self.memory, self.queue, self.seen)
             .filter(|&(_, day)| work == Work::Refill && day == self.queue.day());
         drivers_count(work, self.call.same_row, limit)
-            .or(rest.map(|(index, _)| Stop::Rest { line: rows[index].line }))
+            .or(rest.map(|(index, _)| Stop::Rest {
+                line: rows[index].line,
+                cause: rest::cause(self.queue, index),
+            }))
             .or(self.pause(None, limit).map(|(count, it)| same_row_limit(work, count, Some(it))))
     }
 

@@ -11,6 +11,7 @@ mod observe;
 pub mod outage;
 mod outcome;
 pub mod progress;
+pub mod rest;
 mod review;
 pub mod spending;
 mod tries;
@@ -22,6 +23,7 @@ pub use choose::{NextWork, answer, choose, next_work};
 pub use context::Context;
 pub use limits::Limits;
 pub use observe::Observation;
+pub use rest::NEXT_GOAL;
 pub use tries::Tries;
 
 use crate::calendar::Day;

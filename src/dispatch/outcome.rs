@@ -1,5 +1,6 @@
 //! What became of a unit: the first outcome that applies.
 
+use super::rest::standing_wait;
 use super::{Call, Situation, Tries};
 use crate::memory::{FileState, Outcome, RecordedUnit, Repair, Work};
 use crate::queue::State;
@@ -61,13 +62,9 @@ pub fn by_result(situation: Situation, unit: &RecordedUnit) -> Option<Outcome> {
         }
         _ if opened.next().is_some() => Some(Outcome::Planned { as_generator: true }),
         _ => {
-            let asked = rows.iter().zip(ids).filter(|(row, id)| {
-                call.has_succeeded()
-                    && row.state() == State::Blocked
-                    && memory.rows.from_refill.contains(id)
-            });
+            let asked = standing_wait(memory, queue, ids).filter(|_| call.has_succeeded());
             let generator = own.filter(|&index| rows[index].waits()).map(|index| ids[index]);
-            let waits_for = generator.or(asked.map(|(_, &id)| id).max());
+            let waits_for = generator.or(asked.map(|index| ids[index]));
             waits_for.map(|_| Outcome::SetAside { waits_for })
         }
     }

@@ -1,10 +1,8 @@
 //! When the loop last got something done, and what it has been through since.
 
-use super::Observation;
 use super::tries::FREE_MISSES;
 use crate::calendar::Day;
 use crate::memory::*;
-use crate::queue::Queue;
 
 /// The number of the last call that showed that `worker` gets work done, or that anyone does: a
 /// row of its own was done, or one that no other worker had was ticked. `--resume` counts too.
@@ -57,24 +55,4 @@ pub fn streak<'m>(
         }
     }
     (last, count + u32::saturating_sub(excused, FREE_MISSES))
-}
-
-/// The loop rests while the row that a refill left in place of new work still waits, and no fresh
-/// row has gone out since. Gives that row's index, and the day of the last refill.
-pub fn rest(memory: &Memory, queue: &Queue, seen: &Observation) -> Option<(usize, Day)> {
-    let mut last_refill = None;
-    for unit in memory.units.iter().rev().take_while(|unit| unit.started.call > memory.resumed) {
-        match (unit.outcome(), unit.handout.work) {
-            (Some(Outcome::SetAside { waits_for: Some(id) }), _) if Some(id) != unit.row() => {
-                let index = seen.index_of(id).filter(|&index| queue.rows()[index].waits())?;
-                return Some((index, last_refill.unwrap_or(unit.started.day)));
-            }
-            (_, Work::Row) if unit.handout.retry.is_none() || unit.row_closed => break,
-            (_, Work::Refill) if unit.miss() == Some(Miss::Fruitless) => {
-                last_refill.get_or_insert(unit.started.day);
-            }
-            _ => {}
-        }
-    }
-    None
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use super::workers::{Heartbeat, WorkerStatus, last_words};
 use super::{Finding, Fix, Problem, Trouble};
 use crate::calendar::Timestamp;
-use crate::dispatch::progress::{last_progress, rest, standing_stops};
+use crate::dispatch::progress::{last_progress, standing_stops};
+use crate::dispatch::rest::{self, rest};
 use crate::dispatch::{Call, Observation, Tries, look_ahead};
 use crate::memory::*;
 use crate::queue::{BlockerKind, Queue, State};
@@ -81,7 +82,10 @@ impl Health {
     pub(super) fn stalled_refills(&self, queue: &Queue) -> Option<Option<usize>> {
         let blocked = || queue.rows().iter().position(|row| row.state() == State::Blocked);
         let mut stopped = self.stopped_by(|stop| matches!(stop, Stop::SameRowLimit { .. }));
-        let resting = rest(&self.memory, queue, &self.seen).map(|(index, _)| Some(index));
+        let resting = rest(&self.memory, queue, &self.seen).map(|(index, _)| {
+            matches!(rest::cause(queue, index), RestCause::Question | RestCause::GoalMet)
+                .then_some(index)
+        });
         resting.or_else(|| stopped.next().map(|_| blocked()))
     }
 

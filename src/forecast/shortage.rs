@@ -6,6 +6,7 @@ use super::generator::remove;
 use super::pace::Supply;
 use super::{Finding, Fix, Health, Problem};
 use crate::calendar::Day;
+use crate::dispatch::rest::asks_for_goal;
 use crate::memory::FileState;
 use crate::queue::{BlockerKind, Counts, InsertionPoint, Queue, Row, State};
 
@@ -109,7 +110,9 @@ impl<'q> Shortage<'q> {
 fn nearest_to_free<'q>(queue: &'q Queue) -> Option<&'q Row<'q>> {
     let rows = queue.rows();
     let would_be_free = |row: &&Row| row.sub_rows == 0 && !row.waits_for_another();
-    let candidates = rows.iter().filter(would_be_free).filter_map(|row| match row.state() {
+    let with_work =
+        (0..rows.len()).filter(|&index| !asks_for_goal(queue, index)).map(|index| &rows[index]);
+    let candidates = with_work.filter(would_be_free).filter_map(|row| match row.state() {
         State::Postponed => Some(((false, row.date), row)),
         State::Blocked => Some(((true, None), row)),
         _ => None,

@@ -7,6 +7,7 @@ use super::ledger::{Cause, Ledger};
 use super::workers::LONG_DOWNTIME;
 use crate::calendar::Timestamp;
 use crate::dispatch::outage::outages;
+use crate::dispatch::rest::asks_for_goal;
 use crate::memory::*;
 use crate::queue::Queue;
 use crate::stream::DownCause;
@@ -52,7 +53,9 @@ impl ToRead {
         let is_recent = |time: &Timestamp| time.is_in_day_before(*now);
         let added = |id: &RowId| memory.added.get(id).filter(|(time, _)| is_recent(time));
         for (index, (row, id)) in queue.rows().iter().zip(&seen.ids).enumerate() {
-            if memory.marked.get(id).is_some_and(is_recent) && row.waits_for_person() {
+            if asks_for_goal(queue, index) && row.waits_for_person() {
+                // It is a finding once the loop has nothing to take, and no news before.
+            } else if memory.marked.get(id).is_some_and(is_recent) && row.waits_for_person() {
                 to_read.marked.push(index);
             } else if let Some((_, was)) = added(id) {
                 to_read.new_rows.push(NewRow::Open(index, was.clone()));

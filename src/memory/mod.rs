@@ -21,7 +21,9 @@ use serde::{Deserialize, Serialize};
 pub use changes::{Changes, CloseReason, Closed, Noted, Opened, Origin, RowId};
 pub use diff::{Comparison, compare};
 pub use earlier::{EarlierTries, FinishedRow, SAVED_FOR};
-pub use record::{Check, FileState, Record, RecordedAnswer, Stop, VERSION, Wait, Worker};
+pub use record::{
+    Check, FileState, Record, RecordedAnswer, RestCause, Stop, VERSION, Wait, Worker,
+};
 pub use rows::{KnownRows, Outline, OutlineRow, Try};
 pub use tree::{Commits, Files, HalfDone, Head, Saved, TreeEvent, TreeFault};
 pub use unit::{

@@ -124,14 +124,33 @@ pub enum Stop {
     MaxTokens { tokens: u64, until: Option<Timestamp> },
     /// There is a cap in `money`, or else in tokens, and the agent gives no such figure.
     NoFigure { money: bool },
-    /// A refill found nothing to add, and the row on `line` waits for a person.
-    Rest { line: u32 },
+    /// A refill found nothing to add, for this `cause`, and the row on `line` says so.
+    Rest {
+        line: u32,
+        #[serde(default)]
+        cause: RestCause,
+    },
     /// The queue's file is gone, with its plan `finished` or not.
     NoQueue { finished: bool },
     /// The work tree has this `fault`, and no unit is to repair it.
     Tree { fault: Box<TreeFault> },
     /// The `row` with this text lost a wait or a date when a unit undid the queue's uncommitted edits.
     LostWait { row: String },
+}
+
+/// What a loop that rests is waiting for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RestCause {
+    /// The answer to the refill's own question.
+    #[default]
+    Question,
+    /// A next goal.
+    GoalMet,
+    /// A person, for the row on this line.
+    Row(u32),
+    /// This day, on which a row frees up.
+    Date(Day),
 }
 
 /// Why the loop has to wait, and `until` when at the latest.

@@ -52,12 +52,15 @@ impl Queue<'_> {
         self.document.source
     }
 
-    /// Whether nothing is left to do once the row at `index` is done, but to tick its parents.
+    /// Whether nothing is left to do once the unit for the row at `index` is done, but to tick parents.
     pub(crate) fn is_last_work(&self, index: Option<usize>) -> bool {
         let is_work = |&other: &usize| {
             let row = &self.rows[other];
             row.sub_rows == 0 && !row.is_set_aside() && self.generator != Some(other)
         };
-        (0..self.rows.len()).filter(is_work).all(|other| Some(other) == index)
+        let task = index.map(|index| self.rest_of_task(index)).unwrap_or_default();
+        (0..self.rows.len())
+            .filter(is_work)
+            .all(|it| Some(it) == index || task.binary_search(&it).is_ok())
     }
 }

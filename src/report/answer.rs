@@ -79,7 +79,7 @@ impl AnswerText {
             context: row.map(|row| queue.context(row)).unwrap_or_default(),
             prompt: None,
         };
-        text.prompt = Some(Prompt::new(unit, &text, queue, wording));
+        text.prompt = Some(Prompt::new(unit, queue, wording));
         text
     }
 

@@ -3,7 +3,7 @@
 use super::{tree, words};
 use crate::dispatch::{Answer, Unit};
 use crate::forecast::Fix;
-use crate::memory::{Repair, Retry, Stop, Wait, Work, Worker};
+use crate::memory::{Repair, RestCause, Retry, Stop, Wait, Work, Worker};
 use crate::queue::Queue;
 
 /// `worker` is `None` where nothing is remembered. Scripts depend on every byte of those reasons.
@@ -102,10 +102,17 @@ pub fn stop(stop: &Stop, worker: Option<&Worker>) -> String {
             "the row \"{row}\" was meant to wait, but uncommitted edits to the queue were undone while the agent \
              worked. Writing its wait or date again ends this stop, and --resume lets the row go out"
         ),
-        Stop::Rest { line } => format!(
-            "the loop rests: a refill found nothing to add, and the row on line {line} waits for you. \
-             An actionable row ends this stop, as does freeing or deleting that row; until then there is one refill a day"
-        ),
+        Stop::Rest { line, cause } => {
+            let cause = match cause {
+                RestCause::Question => format!("the row on line {line} waits for you"),
+                RestCause::GoalMet => format!("the goal is met, so line {line} asks for the next"),
+                RestCause::Row(line) => format!("the rows that are left need you, first the one on line {line}"),
+                RestCause::Date(day) => format!("the next row frees up on {day}"),
+            };
+            format!(
+                "the loop rests: {cause}. An actionable row ends this stop; until then there is one refill a day"
+            )
+        }
     }
 }
 

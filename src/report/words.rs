@@ -12,6 +12,12 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `clause`, with a capital and a full stop.
+pub fn sentence(clause: &str) -> String {
+    let mut rest = clause.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(['.']).collect()
+}
+
 /// `40 s`, `14 min` or `2 h 05 min`.
 pub fn duration(span: Duration) -> String {
     match span.as_secs() {

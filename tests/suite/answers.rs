@@ -45,13 +45,17 @@ fn a_row_comes_with_its_details_context_and_prompt() {
     project.refill("").is(0, &format!("action : unit\nkind   : routine\nwhy    : first actionable row\nrow    : {row}\ndetail : {details}\n"));
     let prompt = format!(
         "Your task is the row on line 10 of the queue, QUEUE.md:\n\n{row}\n\nIts details:\n{details}\n\nIt stands under: Shop queue > Rows\n\n\
-         First read the top of the queue, and the text around the row, for the goal and the standing rules.\n\n\
          These rows above it are still open, and were passed over:\n\
          - line 8 (postponed to 2026-09-16): Count the returns on shelf A\n\
          - line 9 (blocked: marked as waiting): (wait) Sign the courier's new contract\n\n\
-         If this row needs one of them first, do nothing but date it tomorrow: add (not before 2026-09-15) to it.\n\n\
-         Do this one row. When it is done, tick its box on line 10 (make it [x]) and commit. \
-         If only a person can take it further, add (wait: the reason) to the row and leave it open."
+         If this row needs one of them first, do no work: add (after: that row's first few words) to this row, and \
+         likewise to any other row that needs one, and commit.\n\n\
+         First read the goal and the rules at the top of the queue. Do this one row, tick it ([x]) and commit. \
+         Find it by its text, since lines move. If only a person can take it further, add (wait: your question) to \
+         the row, leave it open and commit.\n\n\
+         You may split the row into indented sub-rows, add a row for other work that you notice, and leave a note \
+         under a later row. Do not tick other rows, lift a wait, edit the goal or discard others' edits.\n\n\
+         Background work ends with your turn. End with a short summary, in the queue's language."
     );
     let wanted = json!({"action": "unit", "kind": "routine", "row": row, "refill": false, "lineno": 10, "why": "first actionable row",
         "repair": false, "probe": false, "review": false, "details": details, "context": ["Shop queue", "Rows"], "prompt": prompt});
@@ -93,7 +97,7 @@ fn a_damaged_file_is_repaired_before_anything_else() {
     assert!(project.refill("").out.starts_with("action : unit  (repair)\nkind   : upstream\nwhy    : the queue has a merge conflict on lines 1 to 5\n"));
     let answer = project.refill("--json").json();
     assert_eq!((&answer["repair"], &answer["refill"]), (&json!(true), &json!(false)));
-    assert!(prompt(DAMAGED).contains("lines 1 to 5") && prompt(DAMAGED).ends_with("and commit."));
+    assert!(prompt(DAMAGED).contains("lines 1 to 5") && prompt(DAMAGED).contains("and commit."));
     project.refill("--same-row 3").is(3, "action : stop\nkind   : -\nwhy    : repair handed out 3 times and the queue is still damaged - a human has to look\n");
 }
 
@@ -161,7 +165,7 @@ fn a_hook_cuts_a_huge_row_but_never_its_orders() {
     let run = project.refill("--state state --format hook");
     assert!((8000..10_000).contains(&run.out.encode_utf16().count()), "{}", run.out.len());
     let reason = run.json()["reason"].as_str().unwrap().to_owned();
-    assert!(reason.contains("tick its box on line 2") && reason.contains("cut short"));
+    assert!(reason.contains("tick it ([x]) and commit") && reason.contains("cut short"));
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn prompt(queue: &str) -> String {
 #[test]
 fn each_order_is_given_where_it_applies_and_nowhere_else() {
     let cases = [
-        ("for the goal and the standing rules", "- [ ] a", "- [x] a"),
+        ("read the goal and the rules", "- [ ] a", "- [x] a"),
         (
             "ship\n- use the staging keys",
             "- [ ] ship\n  - use the staging keys\n  - [ ] a",
@@ -27,8 +27,27 @@ fn each_order_is_given_where_it_applies_and_nowhere_else() {
             "- [ ] (09-20) key\n- [ ] a",
             "- [ ] (09-10) key",
         ),
-        ("add (not before 2026-09-16)", "- [ ] (wait) key\n- [ ] a", "- [ ] ship\n  - [ ] a"),
+        (
+            "add (after: that row's first few words)",
+            "- [ ] (wait) key\n- [ ] a",
+            "- [ ] ship\n  - [ ] a",
+        ),
         ("put (generator) at the start", "- [ ] a\n- [-] b", "- [ ] a\n- [ ] b"),
+        ("tick it too:\n- ship", "- [ ] ship\n  - [ ] a", "- [ ] ship\n  - [ ] a\n  - [ ] b"),
+        (
+            "keep those words",
+            "- [ ] copy\n- [ ] b (after: copy)",
+            "- [ ] T1 copy\n- [ ] b (after T1)",
+        ),
+        ("Act on this answer:\nblue", "- [ ] a (wait: which?)\n  - Answer: blue", "- [ ] a"),
+        ("below the answer", "- [ ] a (wait: which?)\n  - Answer: blue", "- [ ] a"),
+        (
+            "part of the task:\n- b\n  - how\n\n",
+            "# Q\n## Task 1\n- [ ] a\n- [ ] b\n  - how\n## Task 2\n- [ ] c",
+            "- [ ] a\n- [ ] b",
+        ),
+        ("This is the last open row", "- [ ] a", "- [ ] (generator) plan\n- [ ] a"),
+        ("a fresh agent with no memory", "- [x] a", "- [ ] a"),
         ("work on it has begun", "- [/] a", "- [ ] a"),
         ("was read as 2026-07-16", "- [ ] (routine 07-16) a", "- [ ] (routine 2026-07-16) a"),
         ("only add the year", "- [ ] (routine 07-16) a", "- [ ] (routine 07-17) a"),
@@ -44,6 +63,41 @@ fn each_order_is_given_where_it_applies_and_nowhere_else() {
         assert!(!prompt(without).contains(order), "{order:?} for {without:?}");
     }
     assert!(!prompt("- [x] a").contains("at least three"));
+}
+
+#[test]
+fn an_ordinary_rows_is_under_1000_bytes_even_as_the_last_and_with_a_check() {
+    let mut rig = Rig::new("- [ ] Add the basket page, with a total and a link to the till");
+    let check = refill_loop::internals::Check {
+        command: "cargo test".into(),
+        passed: true,
+        output: String::new(),
+    };
+    rig.check = Some(check);
+    rig.call();
+    assert!(rig.prompt().len() < 1000, "{}", rig.prompt().len());
+}
+
+#[test]
+fn the_markers_that_it_orders_do_what_it_says() {
+    let cases = [
+        ("- [ ] a (wait: which?)\n  - Answer: blue", "blue", "blue\n  - (wait: which blue?)"),
+        ("- [ ] (wait) Copy the orders over\n- [ ] b", "] b", "] b (after: Copy the orders)"),
+    ];
+    for (queue, old, new) in cases {
+        let mut rig = Rig::new(queue);
+        rig.call();
+        rig.edit(old, new);
+        assert_eq!([rig.call(), rig.outcome()], ["refill", "set_aside"]);
+    }
+}
+
+#[test]
+fn a_repair_says_first_what_is_broken() {
+    assert!(
+        prompt("<<<<<<< a\n- [ ] a\n>>>>>>> b")
+            .starts_with("The queue has a merge conflict on lines 1 to 3. ")
+    );
 }
 
 #[test]

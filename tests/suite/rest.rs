@@ -8,7 +8,7 @@ fn resting(queue: &str) -> Rig {
     let mut rig = Rig::new(queue);
     assert_eq!(rig.call(), "refill");
     rig.queue.insert_str(0, QUESTION);
-    assert_eq!((rig.call().as_str(), rig.alerts), ("stop", 2));
+    assert_eq!((rig.call().as_str(), rig.alerts), ("stop", (!queue.contains("09-16")).into()));
     rig
 }
 
@@ -76,6 +76,40 @@ fn a_last_row_that_marks_itself_goes_on_as_the_generator() {
 }
 
 #[test]
+fn it_names_the_true_cause() {
+    let cases = [
+        ("- [x] a", "the goal is met", "Set the next goal"),
+        ("- [ ] a (wait: a key)", "need you, first the one on line 2", "from line 2"),
+        (
+            "- [ ] (09-20) a\n- [ ] (generator) plan",
+            "frees up on 2026-09-20",
+            "Remove the date from line 2",
+        ),
+    ];
+    for (queue, cause, fix) in cases {
+        let rig = resting(queue);
+        crate::support::says(&rig.text.why, &[cause]);
+        crate::support::says(&rig.mail().findings[0].fix.to_string(), &[fix]);
+    }
+}
+
+#[test]
+fn a_refill_is_told_which_row_to_add_or_to_leave() {
+    let mut rig = resting("- [x] a");
+    rig.next_day();
+    rig.call();
+    assert!(
+        rig.prompt().contains("already says so:\n- line 1") && !rig.prompt().contains("must add")
+    );
+    let mut rig = Rig::new("- [ ] (wait: the owner's own) a");
+    rig.call();
+    assert!(rig.prompt().contains(
+        "must add this one row:\n- [ ] (wait: the open rows cover the goal) Set the next goal"
+    ));
+}
+
+#[test]
 fn a_row_whose_day_comes_is_no_f1() {
-    assert_eq!(resting("- [ ] (09-16) a\n- [ ] (generator) plan").mail().codes(), "");
+    let mail = resting("- [ ] (09-16) a\n- [ ] (generator) plan").mail();
+    assert!(mail.findings.is_empty() && !mail.has_something_to_read);
 }

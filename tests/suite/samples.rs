@@ -19,7 +19,7 @@ fn the_driver_routes_by_kind_reports_the_status_and_outlasts_waits_and_errors() 
     // It ticks the line that its prompt names, and fails at anything else.
     project.write(
         "agent.sh",
-        r#"line=$(sed -n 's/.*tick its box on line \([0-9]*\).*/\1/p'); echo "agent $* $line"
+        r#"line=$(sed -n 's/.*Your task is the row on line \([0-9]*\).*/\1/p'); echo "agent $* $line"
         [ -n "$line" ] && sed "${line}s/\[ \]/[x]/" QUEUE.md >next && mv next QUEUE.md"#,
     );
     // The driver's sleep takes the queue away on the first nap, and ends the run on the second.

@@ -36,7 +36,11 @@ pub fn check(bytes: &[u8]) {
     );
     assert!(
         unit.work == Work::Refill
-            || words.prompt.unwrap().to_string().contains(&words.row.unwrap())
+            || words
+                .prompt
+                .unwrap()
+                .to_string()
+                .contains(words.row.unwrap().trim_start_matches("repair | "))
     );
 
     // A memory of the file's first half ends its unit, and hands out no row that has to wait.

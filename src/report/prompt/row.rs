@@ -1,0 +1,155 @@
+//! The prompt for a row. An ordinary one stays under 1,000 bytes.
+
+use std::path::Path;
+
+use super::{ENDING, LISTED_CHARS, Prompt, lines, list};
+use crate::dispatch::Context;
+use crate::escape::shorten;
+use crate::queue::{BlockerKind, Queue, Row};
+use crate::report::{tree, words};
+
+/// So many of the rows that were passed over are listed.
+const MOST_ROWS: usize = 5;
+/// A date without a year that is read as more days past than this may have meant the coming one.
+const LONG_PAST: i32 = 60;
+
+impl Prompt {
+    pub(super) fn for_row(
+        &mut self,
+        file: &str,
+        queue: &Queue,
+        index: usize,
+        context: &Context,
+        last_log: Option<&Path>,
+    ) {
+        let (rows, others) = (queue.rows(), queue.rest_of_task(index));
+        let (row, answer) = (&rows[index], queue.answer(&rows[index]));
+        self.show_row(file, queue, row);
+        self.quote(
+            "These rows of its section are part of the task:\n",
+            lines(others.iter().map(|&it| with_details(queue, &rows[it]))),
+        );
+        if let Some(answer) = &answer {
+            self.quote("Its question has been answered. Act on this answer:\n", answer);
+        }
+        self.earlier_tries(context, last_log);
+        self.special_cases(queue, index);
+        self.show_project(context);
+
+        let work = match others.is_empty() {
+            true => "Do this one row, tick it ([x]) and commit. Find it by its text",
+            false => {
+                "Do all these rows in order, tick each ([x]) and commit. Find them by their text"
+            }
+        };
+        let ask = match answer {
+            Some(_) => {
+                "To ask anything more, add a sub-bullet \"- (wait: your question)\" below the answer"
+            }
+            None => "If only a person can take it further, add (wait: your question) to the row",
+        };
+        self.say(format!(
+            "First read the goal and the rules at the top of the queue. {work}, since lines move. \
+             {ask}, leave it open and commit."
+        ));
+        let parents = queue.parents_finished_by(&[&[index], &others[..]].concat());
+        self.quote(
+            "This finishes what stands above it, so once that is wholly done, tick it too:\n",
+            lines(parents.iter().map(|&it| format!("- {}", shorten(&rows[it].text, LISTED_CHARS)))),
+        );
+        self.say(
+            "You may split the row into indented sub-rows, add a row for other work that you notice, and leave a \
+             note under a later row. Do not tick other rows, lift a wait, edit the goal or discard others' edits.",
+        );
+        if queue.last_row() == Some(index) && queue.generator().is_none() {
+            self.say(
+                "This is the last open row. If its job is to write new rows, do not tick it: put (generator) at the \
+                 start of its text, and add rows above it for what the goal still needs, or else one (wait: why) row.",
+            );
+        }
+        self.say(ENDING);
+    }
+
+    fn earlier_tries(&mut self, context: &Context, last_log: Option<&Path>) {
+        let Context { tries, max_tries, retry, earlier, .. } = context;
+        if *tries > 0 {
+            let which = match retry {
+                Some(_) => "a retry of a stuck row".to_owned(),
+                None => format!("of {max_tries} before it is passed over"),
+            };
+            self.say(format!(
+                "This is try {} ({which}). If it fails for the same reason again, mark the row (wait: why).",
+                tries + 1
+            ));
+        }
+        if let Some(last) = &earlier.last {
+            if last.outcome.came_to_nothing() {
+                let refused = words::refused(&last.refused).map(|calls| format!(" It was {calls}"));
+                self.say(format!(
+                    "The last try {}.{}",
+                    words::exit(last.exit),
+                    refused.unwrap_or_default()
+                ));
+            }
+            self.quote("The last try's last message:\n", last.message.clone().unwrap_or_default());
+            self.quote("Its log: ", last_log.map(|log| log.to_string_lossy()).unwrap_or_default());
+        }
+        self.quote("Earlier tries committed: ", tree::commit_ids(&earlier.commits));
+        self.quote(
+            "Unfinished work of theirs was taken out of the project. If you want it, this brings it back:\n",
+            earlier.saved.last().map(tree::restore_command).unwrap_or_default(),
+        );
+    }
+
+    fn special_cases(&mut self, queue: &Queue, index: usize) {
+        let (rows, row) = (queue.rows(), &queue.rows()[index]);
+        let mut above: Vec<_> =
+            (0..index).rev().filter(|&above| was_passed_over(&rows[above])).collect();
+        above.sort_by_key(|&above| rows[above].is_set_aside());
+        above.truncate(MOST_ROWS);
+        above.sort();
+        if !above.is_empty() {
+            self.quote(
+                "These rows above it are still open, and were passed over:\n",
+                list(queue, above),
+            );
+            self.say(
+                "If this row needs one of them first, do no work: add (after: that row's first few words) to this \
+                 row, and likewise to any other row that needs one, and commit.",
+            );
+        }
+        if queue.is_awaited_by_words(index) {
+            self.say(
+                "Other rows wait for this one by its first words, so keep those words as they are.",
+            );
+        }
+        if let Some(date) =
+            row.date.filter(|&date| row.year_is_guessed && queue.day().days_after(date) > LONG_PAST)
+        {
+            self.say(format!(
+                "Its date has no year, and was read as {date}, which is long past. If the coming one was meant, \
+                 only add the year to the date, and leave the row open."
+            ));
+        }
+        if row.in_progress {
+            self.say(
+                "Its box says that work on it has begun, so look for that work first. Finish the row, or mark it \
+                 (cancelled) if it is not to be done.",
+            );
+        }
+    }
+}
+
+fn with_details(queue: &Queue, row: &Row) -> String {
+    let details = queue.details(row);
+    lines(
+        std::iter::once(format!("- {}", row.text))
+            .chain(details.lines().map(|line| format!("  {line}"))),
+    )
+}
+
+/// Parents, and rows that name no work, are nothing that another row could need.
+fn was_passed_over(row: &Row) -> bool {
+    let kind = row.blocker().map(|blocker| &blocker.kind);
+    !matches!(kind, None | Some(BlockerKind::SubRows(_) | BlockerKind::Placeholder))
+}
