@@ -50,11 +50,12 @@ fn a_row_comes_with_its_details_context_and_prompt() {
          - line 9 (blocked: marked as waiting): (wait) Sign the courier's new contract\n\n\
          If this row needs one of them first, do no work: add (after: that row's first few words) to this row, and \
          likewise to any other row that needs one, and commit.\n\n\
-         First read the goal and the rules at the top of the queue. Do this one row, tick it ([x]) and commit. \
+         First read the goal and any rules at the top of the queue. Do this one row, tick it ([x]) and commit. \
          Find it by its text, since lines move. If only a person can take it further, add (wait: your question) to \
-         the row, leave it open and commit.\n\n\
+         the row, leave it open and commit. In that case also mark any row that needs it with (after: its first few \
+         words).\n\n\
          You may split the row into indented sub-rows, add a row for other work that you notice, and leave a note \
-         under a later row. Do not tick other rows, lift a wait, edit the goal or discard others' edits.\n\n\
+         as a bullet under a later row. Do not tick other rows, lift a wait, edit the goal or discard others' edits.\n\n\
          Background work ends with your turn. End with a short summary, in the queue's language."
     );
     let wanted = json!({"action": "unit", "kind": "routine", "row": row, "refill": false, "lineno": 10, "why": "first actionable row",

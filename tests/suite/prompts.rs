@@ -11,7 +11,7 @@ fn prompt(queue: &str) -> String {
 #[test]
 fn each_order_is_given_where_it_applies_and_nowhere_else() {
     let cases = [
-        ("read the goal and the rules", "- [ ] a", "- [x] a"),
+        ("read the goal and any rules", "- [ ] a", "- [x] a"),
         (
             "ship\n- use the staging keys",
             "- [ ] ship\n  - use the staging keys\n  - [ ] a",
@@ -55,7 +55,7 @@ fn each_order_is_given_where_it_applies_and_nowhere_else() {
         ("invent nothing", "- [ ] (generator) plan", "- [ ] a"),
         ("or else in the README", "- [x] a", "- [ ] a"),
         ("Put the new rows above line 2", "# Q\n- [ ] (generator) plan", "- [x] a"),
-        ("rewrite that work as rows", "| task |\n|---|\n| pack |", "# Q\n- [x] a"),
+        ("rewrite that list as rows", "| task |\n|---|\n| pack |", "# Q\n- [x] a"),
         ("Replace \"(routine 09-31)\" on line 1", "- [ ] (routine 09-31) a", "- [x] a"),
     ];
     for (order, with, without) in cases {

@@ -36,8 +36,8 @@ impl Prompt {
         }
         if queue.has_text_but_no_rows() {
             self.say(
-                "The file has text but no rows. If it lists its work in another form, such as a table, headings or \
-                 plain bullets, rewrite that work as rows, ticked if it is finished, and invent none.",
+                "The file has text but no rows. If it already lists work in another form, such as a table, headings or \
+                 plain bullets, only rewrite that list as rows, ticked where the work is finished.",
             );
         }
         self.say(
@@ -47,7 +47,8 @@ impl Prompt {
         self.say(
             "Each row goes to a fresh agent with no memory of you or of other rows, from the top down. Make it one \
              change that can be finished, tested and committed in about half an hour. Write it unindented as \
-             \"- [ ] what to do\", with all that the agent needs to know in plain bullets indented under it.",
+             \"- [ ] what to do\", with all that the agent needs to know in plain bullets indented under it. Settle \
+             small open points yourself.",
         );
         self.say(
             "Most rows need no kind, and ordinary coding has none. A row that starts with (routine) goes to the \

@@ -48,9 +48,11 @@ impl Prompt {
             }
             None => "If only a person can take it further, add (wait: your question) to the row",
         };
+        let is_last = queue.last_row() == Some(index);
+        let mark = if is_last { "" } else { " In that case also mark any row that needs it with (after: its first few words)." };
         self.say(format!(
-            "First read the goal and the rules at the top of the queue. {work}, since lines move. \
-             {ask}, leave it open and commit."
+            "First read the goal and any rules at the top of the queue. {work}, since lines move. \
+             {ask}, leave it open and commit.{mark}"
         ));
         let parents = queue.parents_finished_by(&[&[index], &others[..]].concat());
         self.quote(
@@ -59,9 +61,9 @@ impl Prompt {
         );
         self.say(
             "You may split the row into indented sub-rows, add a row for other work that you notice, and leave a \
-             note under a later row. Do not tick other rows, lift a wait, edit the goal or discard others' edits.",
+             note as a bullet under a later row. Do not tick other rows, lift a wait, edit the goal or discard others' edits.",
         );
-        if queue.last_row() == Some(index) && queue.generator().is_none() {
+        if is_last && queue.generator().is_none() {
             self.say(
                 "This is the last open row. If its job is to write new rows, do not tick it: put (generator) at the \
                  start of its text, and add rows above it for what the goal still needs, or else one (wait: why) row.",
