@@ -4,7 +4,7 @@
 set -eu
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
-cd "$folder"
+mkdir "$folder/shop" && cd "$folder/shop"
 export TZ=UTC REFILL_LOOP_NOW
 
 cat >QUEUE.md <<'QUEUE'
@@ -29,8 +29,9 @@ call 14:00 0 '3s/\[ \]/[x]/'
 for time in 14:10 14:12 15:00 15:02 16:00 16:02 17:00; do call $time 1; done # a usage limit
 call 17:01 0
 call 19:00 0 '4s/\[ \]/[x]/'
-call 20:00 0 '5s/$/ (wait: the courier needs a signed contract)/'
-call 21:00 0
+call 20:00 0 '5s/$/ (wait: The courier needs a signed contract. Has it been signed?)/'
+call 21:00 0 '7a\
+- [ ] Refund the order that came back twice'
 call 22:30 0 '6s/\[ \]/[x]/'
 
 REFILL_LOOP_NOW=2026-09-14T23:00:00Z

@@ -10,13 +10,15 @@ use crate::git::Repository;
 use crate::input::Input;
 use crate::memory::{Changes, Ending, FileState, LastCall, Memory, Record, RecordedAnswer};
 use crate::queue::Queue;
-use crate::report::{self, AnswerText, Wording};
+use crate::report::alert::{AlertText, Scene};
+use crate::report::{self, AnswerText, Names, Wording};
 use crate::state::folder::Folder;
 use crate::state::journal::{Journal, Loaded};
 use crate::state::logs::{LOGS, LogKind, log_name};
 
 pub struct Caller {
     pub input: Input,
+    pub names: Names,
     pub folder: Folder,
     pub today: Option<Day>,
     pub refill_order: Option<String>,
@@ -31,8 +33,8 @@ pub struct Caller {
 /// What a call has to tell, besides its answer.
 pub struct News {
     pub ended: Option<Ending>,
-    /// The message for `--notify`, if a person is needed now.
-    pub alert: Option<String>,
+    /// For `--notify`, where a person is needed now.
+    pub alerts: Vec<AlertText>,
     pub warnings: Vec<String>,
     /// The number of this worker's latest unit.
     pub number: u64,
@@ -45,6 +47,7 @@ pub struct News {
 impl Caller {
     pub fn new(
         input: Input,
+        names: Names,
         folder: Folder,
         today: Option<Day>,
         refill_order: Option<String>,
@@ -52,6 +55,7 @@ impl Caller {
         let repository = folder.queue.as_deref().and_then(|queue| Repository::around(queue).ok());
         Self {
             input,
+            names,
             folder,
             today,
             refill_order,
@@ -97,20 +101,26 @@ impl Caller {
         Ok(self.call(call, false, |memory, queue, _, step| step.finish(memory, queue, answer))?.1)
     }
 
-    /// Gives whether there was anything to resume.
-    pub fn resume(&mut self, call: &Call) -> Result<bool> {
+    /// Records the owner's `order`, and gives what was recorded, if anything. To resume a loop that
+    /// is suspended lifts only that.
+    pub fn order(&mut self, call: &Call, order: RecordedAnswer) -> Result<Option<RecordedAnswer>> {
         if !self.folder.path.exists() {
-            return self.input.read().map(|_| false);
+            self.input.read()?;
+            if order == RecordedAnswer::Resume {
+                return Ok(None);
+            }
         }
         let journal = Journal::lock(&self.folder.path)?;
         let mut loaded = journal.load(Loaded::default())?;
         if self.folder.check_queue(&loaded.memory)?.is_some() {
             self.input.read()?;
         }
-        let day = self.today.unwrap_or(call.now.day());
-        let record = dispatch::blank_record(call, day, Some(RecordedAnswer::Resume));
+        let is_lifted = order == RecordedAnswer::Resume && loaded.memory.suspended.is_some();
+        let order = if is_lifted { RecordedAnswer::Continue } else { order };
+        let record =
+            dispatch::blank_record(call, self.today.unwrap_or(call.now.day()), Some(order));
         loaded.memory.apply(&record);
-        journal.append(&record, &mut loaded).map(|()| true)
+        journal.append(&record, &mut loaded).map(|()| record.answer)
     }
 
     /// Ends the unit and runs `then` under the folder's lock, and appends the record before it ends.
@@ -182,7 +192,15 @@ impl Caller {
         if call.check.as_ref().is_some_and(|check| !check.passed && !memory.is_broken(check)) {
             warnings.push("the check has never passed, so it is not enforced".to_owned());
         }
-        let alert = report::alert::message(&step.alerts, &queue, &self.input.name, memory, worker);
+        let scene = Scene {
+            names: &self.names,
+            queue: &queue,
+            ids: &step.seen.ids,
+            memory,
+            worker,
+            now: call.now,
+        };
+        let alerts = step.alerts.iter().map(|alert| scene.word(alert)).collect();
 
         let (resumed, number) =
             (memory.resumed, memory.units_of(worker).next_back().map_or(0, |it| it.number));
@@ -203,7 +221,14 @@ impl Caller {
         self.journal = journal.into_file().or(self.journal.take());
         Ok((
             result,
-            News { ended: step.record.ended, alert, warnings, number, resumed, has_unseen_company },
+            News {
+                ended: step.record.ended,
+                alerts,
+                warnings,
+                number,
+                resumed,
+                has_unseen_company,
+            },
         ))
     }
 }

@@ -40,8 +40,28 @@ pub fn shell_word(text: &str) -> Cow<'_, str> {
 
 /// One word of a command line in a systemd unit.
 pub fn systemd(text: &str) -> String {
-    let quoted = text.replace('\\', r"\\").replace('"', r#"\""#);
+    let quoted = text.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n");
     format!("\"{}\"", quoted.replace('%', "%%").replace('$', "$$"))
+}
+
+/// The text of an XML element.
+pub fn xml(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// One line as the value of a mail's header. From its first word that is not plain, it is encoded.
+pub fn mail_header(line: &str) -> String {
+    let first = line.char_indices().find(|&(at, c)| !c.is_ascii() || line[at..].starts_with("=?"));
+    let start =
+        first.map_or(line.len(), |(at, _)| line[..at].rfind(' ').map_or(0, |space| space + 1));
+    let rest = Vec::from_iter(line[start..].chars());
+    // An encoded word may have 75 characters, and must not split one of ours.
+    let words = rest.chunks(5).map(|word| {
+        let bytes: String =
+            String::from_iter(word).bytes().map(|byte| format!("={byte:02X}")).collect();
+        format!("=?utf-8?q?{bytes}?=")
+    });
+    line[..start].to_owned() + &words.collect::<Vec<_>>().join("\n ")
 }
 
 /// The message of a GitHub workflow command.
@@ -64,7 +84,13 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
 
 #[cfg(test)]
 mod tests {
-    use super::shorten;
+    use super::{mail_header, shorten};
+
+    #[test]
+    fn a_subject_keeps_its_plain_start() {
+        let encoded = ["FIX shop: a", "FIX 店: a"].map(mail_header);
+        assert_eq!(encoded, ["FIX shop: a", "FIX =?utf-8?q?=E5=BA=97=3A=20=61?="]);
+    }
 
     #[test]
     fn text_is_shortened_between_characters() {

@@ -1,6 +1,7 @@
 //! Days and timestamps. This file is the only user of chrono.
 
 pub(crate) mod clock;
+mod hours;
 pub(crate) mod spelling;
 
 use std::fmt;
@@ -10,16 +11,16 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result};
 use chrono::{
     DateTime, Datelike, FixedOffset, Local, NaiveDate, NaiveTime, SecondsFormat, SubsecRound,
-    TimeDelta, TimeZone,
+    TimeDelta, TimeZone, Timelike,
 };
 use serde::{Deserialize, Serialize};
+
+pub use hours::Hours;
 
 pub(crate) const HOUR: Duration = Duration::from_secs(60 * 60);
 pub(crate) const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// Before this, the coming morning is still today's.
 const MORNING: NaiveTime = NaiveTime::from_hms_opt(5, 0, 0).expect("a time of day");
-/// From this on, it is "tonight".
-const EVENING: NaiveTime = NaiveTime::from_hms_opt(17, 0, 0).expect("a time of day");
 /// When the forecast is meant to run.
 const FORECAST_TIME: NaiveTime = NaiveTime::from_hms_opt(23, 0, 0).expect("a time of day");
 
@@ -58,13 +59,6 @@ impl Day {
 
     pub(crate) fn weekday(self) -> impl fmt::Display {
         self.0.weekday()
-    }
-
-    /// The local offset from UTC on this day's morning.
-    pub(crate) fn morning_offset(self) -> impl fmt::Display {
-        let morning = self.0.and_time(MORNING);
-        let offset = Local.offset_from_local_datetime(&morning).earliest();
-        offset.unwrap_or_else(|| Local.offset_from_utc_datetime(&morning))
     }
 }
 
@@ -122,8 +116,22 @@ impl Timestamp {
         self.day().plus(if self.0.time() <= FORECAST_TIME { 1 } else { 2 })
     }
 
-    pub(crate) fn is_evening(self) -> bool {
-        !(MORNING..EVENING).contains(&self.0.time())
+    /// From when a mail at this time reports: the same minute yesterday, whatever the clocks did
+    /// meanwhile. A job that is late goes back to 23:00, so that it leaves no gap.
+    pub(crate) fn night_before(self) -> Self {
+        let now = self.minute_of_day().1.0.naive_local();
+        let start = match (MORNING..FORECAST_TIME).contains(&now.time()) {
+            true => self.day().plus(-1).0.and_time(now.time()),
+            false => self.coming_morning().plus(-2).0.and_time(FORECAST_TIME),
+        };
+        let local = Local.from_local_datetime(&start).earliest().map(|time| time.fixed_offset());
+        local.map_or(self.minus(DAY), Self)
+    }
+
+    pub(crate) fn minus(self, span: Duration) -> Self {
+        self.0
+            .checked_sub_signed(TimeDelta::milliseconds(span.as_millis() as i64))
+            .map_or(self, Self)
     }
 
     /// The time since `earlier`, or none if that is later.
@@ -135,6 +143,12 @@ impl Timestamp {
     /// was wrong, and a lease or a pause must not last until the other catches up.
     pub(crate) fn is_within(self, start: Self, end: Self) -> bool {
         self < end && start.since(self) <= CLOCK_STEP
+    }
+
+    /// How many minutes after midnight it is, and when this minute began.
+    fn minute_of_day(self) -> (u32, Self) {
+        let start = self.0.with_second(0).map_or(self.0, |time| time.trunc_subsecs(0));
+        (self.0.num_seconds_from_midnight() / 60, Self(start))
     }
 
     /// As `strftime` would.

@@ -41,13 +41,16 @@ impl Conclusion {
 /// Parses the flags and runs `program`. Whatever goes wrong, a panic too, ends in `failure`.
 pub fn run<Flags: clap::Parser>(
     failure: Conclusion,
-    program: impl FnOnce(Flags) -> Result<Conclusion>,
+    program: impl FnOnce(Flags, &clap::ArgMatches) -> Result<Conclusion>,
 ) -> ExitCode {
     std::panic::set_hook(Box::new(move |panic| {
         output::complain("internal error", [panic]);
         std::process::exit(failure.code().into());
     }));
-    let exit = match Flags::try_parse().map(program) {
+    let matches = Flags::command().try_get_matches();
+    let exit = match matches
+        .and_then(|matches| Ok(program(Flags::from_arg_matches(&matches)?, &matches)))
+    {
         Ok(Ok(exit)) => exit,
         Ok(Err(error)) => {
             if !error.is::<ClosedPipe>() {

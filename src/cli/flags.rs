@@ -8,7 +8,8 @@ use clap_complete::Shell;
 
 use super::exit::Conclusion;
 use super::output;
-use crate::input::Input;
+
+pub const SET_UP: &str = "Set-up";
 
 const ROWS: &str = "\
 Rows:
@@ -25,27 +26,27 @@ pub fn after_help(own: &str) -> String {
 
 #[derive(Args)]
 pub struct Common {
-    /// The markdown checklist, or - for standard input
-    #[arg(required_unless_present = "setup", value_hint = ValueHint::FilePath)]
+    /// The markdown checklist, or - for standard input [default: this folder's project, with its settings]
+    #[arg(value_hint = ValueHint::FilePath)]
     pub queue: Option<PathBuf>,
 
     /// Print the completion script for this shell
-    #[arg(long, value_name = "SHELL", exclusive = true, group = "setup", help_heading = "Set-up")]
+    #[arg(long, value_name = "SHELL", exclusive = true, help_heading = SET_UP)]
     completions: Option<Shell>,
 
     /// Print the man page
-    #[arg(long, exclusive = true, group = "setup", help_heading = "Set-up")]
+    #[arg(long, exclusive = true, help_heading = SET_UP)]
     man: bool,
 }
 
 impl Common {
-    /// Runs `program` on the queue, or prints what was asked for in its place.
-    pub fn with_queue<Flags: CommandFactory>(
+    /// Runs `program`, or prints what was asked for in its place.
+    pub fn or_run<Flags: CommandFactory>(
         &self,
-        program: impl FnOnce(Input) -> Result<Conclusion>,
+        program: impl FnOnce() -> Result<Conclusion>,
     ) -> Result<Conclusion> {
-        if let Some(path) = &self.queue {
-            return program(Input::new(path));
+        if self.completions.is_none() && !self.man {
+            return program();
         }
         let mut command = Flags::command();
         let mut page = Vec::new();

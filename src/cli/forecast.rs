@@ -1,148 +1,215 @@
 //! The wiring of `queue-forecast`.
 
+use std::collections::BTreeMap;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
+use clap::ArgMatches;
 
+use super::evidence::{run_audit, run_replay};
 use super::exit::{self, Conclusion};
 use super::forecast_flags::{Flags, Format};
 use super::output;
+use super::settings::Values;
+use super::settings::file::SettingsFile;
+use super::settings::lasting::ForecastSettings;
+use super::settings::project::Project;
 use super::subject::Subject;
 use crate::calendar::Timestamp;
-use crate::evidence::{audit::audit, replay::replay};
-use crate::input::Input;
 use crate::process::notify;
-use crate::queue::Queue;
-use crate::report::brief::{self, Brief};
+use crate::report::brief::{self, MOST_LINES, brief};
+use crate::report::message::{Message, Verdict};
 use crate::report::{self, Report};
 use crate::state::folder::Folder;
 
 /// Cron mails standard error with the brief, so its warnings count towards the brief's lines.
 const WARNINGS_IN_BRIEF: usize = 3;
+const COULD_NOT_RUN: &str = "the night's check could not run";
 
 /// The whole of `queue-forecast`.
 pub fn main() -> ExitCode {
-    exit::run(Conclusion::CouldNotRun, |flags: Flags| {
-        flags.common.with_queue::<Flags>(|input| match flags {
-            Flags { replay: true, .. } => run_replay(&flags, &input),
-            Flags { audit: true, .. } => run_audit(&flags, &input),
-            _ => run_and_notify(&flags, &input),
-        })
+    exit::run(Conclusion::CouldNotRun, |flags: Flags, matches| {
+        flags.common.or_run::<Flags>(|| route(&flags, matches))
     })
 }
 
-/// A forecast that can't run is news too, and may have no other way to reach its reader.
-fn run_and_notify(flags: &Flags, input: &Input) -> Result<Conclusion> {
-    let mut message = None;
-    let exit = run(flags, input, &mut message);
-    let failure = exit.as_ref().err().map(|error| {
-        let cause = std::iter::once(format!("{error:#}"));
-        report::alert::with_subject("the night's check could not run", &input.name, cause)
-    });
-    let sent = flags
-        .notify
-        .as_ref()
-        .zip(message.or(failure))
-        .map(|(script, text)| notify::send(script, text));
-    exit.and_then(|exit| sent.transpose().map(|_| exit))
-}
-
-/// The named folder, or else the default one if it exists.
-fn state_folder(flags: &Flags, input: &Input) -> Result<Option<Folder>> {
-    if flags.no_state || (flags.state.is_none() && input.is_stdin()) {
-        return Ok(None);
-    }
-    let folder = Folder::new(flags.state.as_deref(), input)?;
-    Ok((flags.state.is_some() || folder.path.exists()).then_some(folder))
-}
-
-/// `message` is set to what `--notify` should send.
-fn run(flags: &Flags, input: &Input, message: &mut Option<String>) -> Result<Conclusion> {
-    let (now, folder) = (Timestamp::now()?, state_folder(flags, input)?);
-    let day = flags.date.unwrap_or(now.coming_morning());
-    let subject = Subject {
-        input,
-        folder,
-        now,
-        day,
-        outlook: flags.outlook(),
-        max_silence: flags.max_silence,
+/// Finds the projects and their settings.
+fn route(flags: &Flags, matches: &ArgMatches) -> Result<Conclusion> {
+    let mut run = Run { flags, pages: Vec::new(), briefs: Vec::new(), to_send: BTreeMap::new() };
+    let judged = match &flags.common.queue {
+        Some(queue) => run.judge(&Project::of_queue(queue), &flags.settings),
+        None => run.judge_listed(&Values::given::<ForecastSettings>(matches)),
     };
-    subject.report(|report| judge(flags, report, message))
+    let sent = run.send();
+    let printed = run.print();
+    judged.and_then(|conclusion| sent.and(printed).map(|()| conclusion))
 }
 
-fn judge(flags: &Flags, report: &Report, message: &mut Option<String>) -> Result<Conclusion> {
-    let is_clean = report.mornings.iter().all(|morning| morning.findings.is_empty());
-    let is_worth_sending = !is_clean || brief::has_something_to_read(report);
-    if is_worth_sending && flags.notify.is_some() {
-        *message = Some(Brief::new(report, brief::MOST_LINES).to_plain_text());
-    }
-    if !flags.quiet || !is_clean || (is_worth_sending && flags.format() == Format::Brief) {
-        print(flags.format(), report)?;
-    }
-    Ok(if is_clean { Conclusion::Fine } else { Conclusion::Findings })
+/// One run of the forecast, over one project or all.
+struct Run<'a> {
+    flags: &'a Flags,
+    /// What is still to be printed: each project's page, or else its brief.
+    pages: Vec<Vec<u8>>,
+    briefs: Vec<Message>,
+    /// By the command that sends them. `None` is the machine's mailer.
+    to_send: BTreeMap<Option<String>, Vec<Message>>,
 }
 
-fn print(format: Format, report: &Report) -> Result<()> {
-    let is_in_brief = |warning: &_| {
-        format == Format::Brief && brief::is_to_read(warning, report.health.is_some())
-    };
-    let others = report.warnings.iter().filter(|warning| !is_in_brief(warning));
-    let mut warnings = report::warnings(report.file, others, report.skipped);
-    if format == Format::Brief && warnings.len() > WARNINGS_IN_BRIEF {
-        let cut = warnings.drain(WARNINGS_IN_BRIEF - 1..).count();
-        warnings.push(format!("{cut} more; --format rows shows them all"));
-    }
-    match format {
-        Format::Text => output::print(|out| report::text::write(out, report)),
-        Format::Rows => output::print(|out| report::rows::write(out, report)),
-        Format::Json => output::print(|out| report::json::write(out, report)),
-        Format::Github => output::print(|out| report::github::write(out, report)),
-        Format::Brief => output::print_styled(|out| {
-            Brief::new(report, brief::MOST_LINES - warnings.len()).write(out)
-        }),
-    }?;
-    output::complain("warning", warnings);
-    Ok(())
-}
-
-fn run_replay(flags: &Flags, input: &Input) -> Result<Conclusion> {
-    let as_json = is_json(flags)?;
-    ensure!(
-        !input.is_stdin(),
-        "--replay needs the queue's path, and standard input has no history"
-    );
-    let replay = input.named(replay(&input.path, &flags.outlook(), Timestamp::now()?))?;
-    output::print(|out| {
-        if as_json {
-            report::replay::json(out, &replay)
-        } else {
-            report::replay::text(out, &replay)
+impl Run<'_> {
+    fn judge_listed(&mut self, given: &Values) -> Result<Conclusion> {
+        let flags = self.flags;
+        let projects = SettingsFile::read().and_then(|file| {
+            if flags.all { Project::all(&file) } else { Ok(vec![Project::here(&file)?]) }
+        });
+        let projects = projects
+            .inspect_err(|error| self.tell_of_failure(&flags.settings, "refill-loop", error))?;
+        let mut worst = Conclusion::Fine;
+        for project in projects {
+            let mut values = project.values.clone();
+            values.0.retain(|key, _| key != "notify" || flags.send);
+            if let Conclusion::Findings = self.judge(&project, &values.under(given).parse()?)? {
+                worst = Conclusion::Findings;
+            }
         }
-    })?;
-    output::complain("warning", replay.notes.iter().map(|note| format!("{}: {note}", input.name)));
-    Ok(Conclusion::Fine)
+        Ok(worst)
+    }
+
+    fn judge(&mut self, project: &Project, settings: &ForecastSettings) -> Result<Conclusion> {
+        let (flags, input, state) = (self.flags, &project.input, settings.state.as_deref());
+        let folder = (!flags.no_state && (state.is_some() || !input.is_stdin()))
+            .then(|| Folder::new(state, input))
+            .transpose()?;
+        // A project in the settings is meant to run, so it is news if it never has.
+        let folder =
+            folder.filter(|it| state.is_some() || project.dir.is_some() || it.path.exists());
+        if flags.replay {
+            return run_replay(flags, input, &settings.outlook());
+        } else if flags.audit {
+            return run_audit(flags, input, folder);
+        }
+        let (now, is_sent) = (Timestamp::now()?, self.way_out(settings).is_some());
+        let needs_names = is_sent || flags.all || flags.format() == Format::Brief;
+        let subject = Subject {
+            input,
+            names: if needs_names { project.names(state, is_sent) } else { Default::default() },
+            folder,
+            now,
+            since: now.night_before(),
+            day: flags.date.unwrap_or(now.coming_morning()),
+            outlook: settings.outlook(),
+            max_silence: settings.max_silence,
+        };
+        let show = |report: &Report| self.show(settings, report);
+        let shown =
+            if flags.all { subject.report_among_others(show) } else { subject.report(show) };
+        shown.inspect_err(|error| self.tell_of_failure(settings, &subject.names.project, error))
+    }
+
+    fn way_out(&self, settings: &ForecastSettings) -> Option<Option<String>> {
+        let command = settings.notify.clone().filter(|command| !command.trim().is_empty());
+        (command.is_some() || (self.flags.send && notify::mailer().is_some())).then_some(command)
+    }
+
+    /// A forecast that can't run is news too, and may have no other way to reach its reader.
+    fn tell_of_failure(
+        &mut self,
+        settings: &ForecastSettings,
+        project: &str,
+        error: &anyhow::Error,
+    ) {
+        if let Some(way) = self.way_out(settings) {
+            self.to_send.entry(way).or_default().push(report::alert::failure(
+                project,
+                COULD_NOT_RUN,
+                &format!("{error:#}"),
+            ));
+        }
+    }
+
+    fn show(&mut self, settings: &ForecastSettings, report: &Report) -> Result<Conclusion> {
+        let (flags, format, way) = (self.flags, self.flags.format(), self.way_out(settings));
+        let is_in_brief = |warning: &_| {
+            format == Format::Brief && brief::is_to_read(warning, report.health.is_some())
+        };
+        let mut warnings = report::warnings(
+            report.file,
+            report.warnings.iter().filter(|it| !is_in_brief(it)),
+            report.skipped,
+        );
+        if format == Format::Brief && warnings.len() > WARNINGS_IN_BRIEF {
+            let cut = warnings.drain(WARNINGS_IN_BRIEF - 1..).count();
+            warnings.push(format!("{cut} more; --format rows shows them all"));
+        }
+        let is_clean = report.mornings.iter().all(|morning| morning.findings.is_empty());
+        let conclusion = if is_clean { Conclusion::Fine } else { Conclusion::Findings };
+        let brief = (format == Format::Brief || way.is_some())
+            .then(|| brief(report, MOST_LINES - warnings.len().min(WARNINGS_IN_BRIEF)));
+        let worth_sending = brief.as_ref().filter(|brief| brief.verdict != Verdict::Ok);
+        // Cron would mail a second copy of what is printed.
+        let is_left_to_send = flags.send && way.is_some();
+        if let Some((way, brief)) = way.zip(worth_sending) {
+            self.to_send.entry(way).or_default().push(brief.clone());
+        }
+        if flags.quiet
+            && (is_left_to_send
+                || (is_clean && (worth_sending.is_none() || format != Format::Brief)))
+        {
+            return Ok(conclusion);
+        }
+        match format {
+            Format::Brief => self.briefs.extend(brief),
+            _ if flags.all => {
+                let is_plain = matches!(format, Format::Text | Format::Rows);
+                let title = is_plain
+                    .then(|| format!("== {}\n", crate::escape::visible(&report.names.project)));
+                let mut page = title.unwrap_or_default().into_bytes();
+                write(&mut page, flags, report)?;
+                self.pages.push(page);
+            }
+            _ => output::print(|out| write(out, flags, report))?,
+        }
+        output::complain("warning", warnings);
+        Ok(conclusion)
+    }
+
+    /// What could not be sent is printed, if nothing else would show it.
+    fn send(&mut self) -> Result<()> {
+        let mut result = Ok(());
+        for (way, messages) in std::mem::take(&mut self.to_send) {
+            let Some(text) = Message::join(messages.clone()).map(|message| message.to_plain_text())
+            else {
+                continue;
+            };
+            let sent = way.map_or_else(
+                || notify::mail(&text),
+                |command| notify::send(&command, text.clone()),
+            );
+            if sent.is_err() && self.flags.send && self.flags.quiet {
+                self.briefs.extend(messages);
+            }
+            result = result.and(sent);
+        }
+        result
+    }
+
+    fn print(self) -> Result<()> {
+        let is_array = self.flags.format() == Format::Json && !self.pages.is_empty();
+        let page = if is_array { output::json_array(&self.pages) } else { self.pages.concat() };
+        if !page.is_empty() {
+            output::print(|out| out.write_all(&page))?;
+        }
+        let print =
+            |brief: Message| output::print_styled(|out| brief.write(out, output::terminal_width()));
+        Message::join(self.briefs).map_or(Ok(()), print)
+    }
 }
 
-fn run_audit(flags: &Flags, input: &Input) -> Result<Conclusion> {
-    let as_json = is_json(flags)?;
-    let bytes = input.read()?;
-    let text = input.decode(&bytes)?;
-    let folder = state_folder(flags, input)?
-        .context("--audit needs the loop's state folder, and this queue has no default one; name it with --state")?;
-    let now = Timestamp::now()?;
-    let mut queue = input.named(Queue::read(&text, flags.date.unwrap_or(now.day())))?;
-    let audit = audit(&mut queue, &folder, now)?;
-    output::print(|out| {
-        if as_json { report::audit::json(out, &audit) } else { report::audit::text(out, &audit) }
-    })?;
-    Ok(Conclusion::Fine)
-}
-
-fn is_json(flags: &Flags) -> Result<bool> {
+fn write(out: &mut impl Write, flags: &Flags, report: &Report) -> io::Result<()> {
     match flags.format() {
-        Format::Json => Ok(true),
-        Format::Text => Ok(false),
-        _ => bail!("--replay and --audit print text or json, and no other --format"),
+        Format::Text | Format::Brief => report::text::write(out, report),
+        Format::Rows => report::rows::write(out, report),
+        Format::Json => report::json::write(out, report, flags.all),
+        Format::Github => report::github::write(out, report),
     }
 }

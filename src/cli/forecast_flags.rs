@@ -1,19 +1,17 @@
 //! The flags of `queue-forecast`.
 
-use std::path::PathBuf;
-
-use clap::{Parser, ValueEnum, ValueHint, value_parser};
+use clap::{Parser, ValueEnum};
 
 use super::flags::{Common, after_help};
+use super::settings::lasting::ForecastSettings;
 use crate::calendar::Day;
-use crate::forecast::{Code, Outlook};
 
 const AFTER_HELP: &str = "\
 Examples:
-  queue-forecast QUEUE.md --format brief --quiet    from cron at 23:00
-  queue-forecast QUEUE.md --format rows             why each row is or isn't taken
-  queue-forecast QUEUE.md --replay                  would this have warned me?
-  refill-loop QUEUE.md --print cron                 the crontab line, ready to use
+  queue-forecast --all --format brief    tonight's mail, for all your projects
+  queue-forecast --format rows           why each row is or isn't taken
+  queue-forecast --replay                would this have warned me?
+  refill-loop --print cron               the crontab line, ready to use
 
 Exit codes:
   0  clean
@@ -28,29 +26,20 @@ pub struct Flags {
     #[arg(long, value_name = "D")]
     pub date: Option<Day>,
 
-    /// Forecast this many mornings in a row
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=3660))]
-    days: u32,
+    /// Every project in your settings, in one message
+    #[arg(long, conflicts_with_all = ["queue", "state", "replay", "audit"])]
+    pub all: bool,
 
-    /// The loop closes this many rows a day (turns on F3)
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
-    pace: Option<u32>,
+    /// Send the brief with the settings' notify command, or else through this machine's mailer
+    #[arg(long, conflicts_with_all = ["queue", "replay", "audit"])]
+    pub send: bool,
 
-    /// Read what the loop recorded here [default: the queue's own folder, if it exists]
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    pub state: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: ForecastSettings,
 
     /// Judge the file alone, and read no state folder
     #[arg(long, conflicts_with_all = ["state", "audit", "max_silence"])]
     pub no_state: bool,
-
-    /// F6 fires when the last call is more days than this before the morning
-    #[arg(long, value_name = "DAYS", default_value_t = 1)]
-    pub max_silence: u32,
-
-    /// Neither print nor fail on these findings, as in F1,F3
-    #[arg(long, value_name = "CODES", value_delimiter = ',')]
-    ignore: Vec<Code>,
 
     /// How to print it
     #[arg(long, value_enum, default_value_t = Format::Text)]
@@ -64,17 +53,13 @@ pub struct Flags {
     #[arg(long)]
     pub quiet: bool,
 
-    /// Also give the brief to this shell command, whenever --quiet would print it
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["replay", "audit"])]
-    pub notify: Option<String>,
-
     /// Forecast each past morning from git history, beside what that day closed
-    #[arg(long, help_heading = "Evidence", conflicts_with_all = ["date", "days", "state", "quiet", "audit"])]
+    #[arg(long, help_heading = "Evidence", conflicts_with_all = ["date", "days", "state", "quiet", "notify", "audit"])]
     pub replay: bool,
 
     /// Count what became of the rows that refills opened, beside all others
     #[arg(long, help_heading = "Evidence")]
-    #[arg(conflicts_with_all = ["days", "pace", "ignore", "quiet", "max_silence"])]
+    #[arg(conflicts_with_all = ["days", "pace", "ignore", "quiet", "notify", "max_silence"])]
     pub audit: bool,
 
     #[command(flatten)]
@@ -98,13 +83,5 @@ pub enum Format {
 impl Flags {
     pub fn format(&self) -> Format {
         if self.json { Format::Json } else { self.format }
-    }
-
-    pub fn outlook(&self) -> Outlook {
-        Outlook {
-            days: self.days,
-            pace: self.pace.map(|pace| pace as usize),
-            ignore: self.ignore.clone(),
-        }
     }
 }

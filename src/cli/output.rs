@@ -43,6 +43,17 @@ pub fn print_styled(render: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Resu
     print(|_| anstream::AutoStream::auto(io::stdout()).write_all(&page))
 }
 
+/// One line of JSON, from several.
+pub fn json_array(lines: &[Vec<u8>]) -> Vec<u8> {
+    let values: Vec<_> = lines.iter().map(|line| line.trim_ascii_end()).collect();
+    [&b"["[..], &values.join(&b','), b"]\n"].concat()
+}
+
+/// That of standard output, if it is a terminal.
+pub fn terminal_width() -> Option<usize> {
+    console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
+}
+
 /// Sleeps for `span`, and says whether standard output still has a reader, as far as can be told.
 pub fn wait_while_open(span: std::time::Duration) -> bool {
     std::thread::sleep(span);

@@ -4,19 +4,22 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use clap::ArgMatches;
 
 use super::exit::{self, Conclusion};
 use super::refill_flags::{Flags, Format};
-use super::subject::Subject;
-use super::{hook, output};
+use super::settings::Values;
+use super::settings::file::SettingsFile;
+use super::settings::lasting::LoopSettings;
+use super::settings::project::Project;
+use super::{hook, init, log, output, status};
 use crate::calendar::Timestamp;
 use crate::caller::Caller;
 use crate::dispatch::{self, Answer, Call};
 use crate::exit::Exit;
-use crate::forecast::{Code, Outlook};
 use crate::input::Input;
-use crate::memory::Worker;
+use crate::memory::{RecordedAnswer, Worker};
 use crate::queue::Queue;
 use crate::report::{self, AnswerText, Wording};
 use crate::runner::{self, Settings, agent::Agent, signals::Shutdown};
@@ -26,26 +29,69 @@ use crate::state::folder::Folder;
 pub fn main() -> ExitCode {
     let failure =
         if Flags::ask_for_hook() { Conclusion::HookFailed } else { Conclusion::CouldNotRun };
-    exit::run(failure, |flags: Flags| match flags.print {
-        Some(sample) => {
-            let text = sample.filled(flags.common.queue.as_deref(), flags.state.as_deref())?;
-            output::print(|out| out.write_all(text.as_bytes())).map(|()| Conclusion::Fine)
-        }
-        None => flags.common.with_queue::<Flags>(|input| run(&flags, input)),
+    exit::run(failure, |flags: Flags, matches| {
+        flags.common.or_run::<Flags>(|| route(&flags, matches))
     })
 }
 
-fn run(flags: &Flags, input: Input) -> Result<Conclusion> {
+/// Finds the project and its settings.
+fn route(flags: &Flags, matches: &ArgMatches) -> Result<Conclusion> {
+    let (queue, given) = (flags.common.queue.as_deref(), || Values::given::<LoopSettings>(matches));
+    let print = |text: String| {
+        output::print(|out| out.write_all(text.as_bytes())).map(|()| Conclusion::Fine)
+    };
+    if let Some(agent) = flags.init {
+        return print(init::init(agent, queue, flags.name.as_deref(), &given())?);
+    }
+    if let Some(sample) = flags.print {
+        return print(sample.filled(queue, &given())?);
+    }
+    if let Some(queue) = queue {
+        ensure!(
+            !flags.start,
+            "--start takes its queue from the settings; leave out {}, or use --run",
+            queue.display()
+        );
+        return run(flags, &flags.settings, Project::of_queue(queue));
+    }
+    let (file, mut given) = (SettingsFile::read()?, given());
+    if flags.all {
+        return status::all(flags, &Project::all(&file)?);
+    }
+    let (mut project, runs_agent) =
+        (Project::here(&file)?, flags.start || flags.settings.run.is_some());
+    ensure!(
+        project.dir.is_some() || !flags.start,
+        "this folder is in no project of {}; set it up with: refill-loop --init AGENT",
+        file.path.display()
+    );
+    if let Some(dir) = project.dir.as_ref().filter(|_| runs_agent) {
+        given.make_paths_absolute()?;
+        std::env::set_current_dir(dir).with_context(|| dir.display().to_string())?;
+        project = Project::here(&file)?;
+    }
+    let mut settings: LoopSettings = project.values.clone().under(&given).parse()?;
+    settings.run.take_if(|_| !runs_agent);
+    ensure!(
+        settings.run.is_some() || !runs_agent,
+        "{} has no agent; give it one with --init AGENT",
+        project.name()
+    );
+    run(flags, &settings, project)
+}
+
+fn run(flags: &Flags, settings: &LoopSettings, project: Project) -> Result<Conclusion> {
+    let (input, folder) =
+        (&project.input, || Folder::new(settings.state.as_deref(), &project.input));
     if flags.status {
-        return status(flags, &input);
+        return status::one(flags, &project, settings.state.as_deref());
     }
     if flags.log {
-        let folder = Folder::new(flags.state.as_deref(), &input)?;
-        return super::log::show(&folder, flags.worker.as_deref(), flags.unit)
+        return log::show(&folder()?, settings.worker.as_deref(), flags.unit)
             .map(|()| Conclusion::Fine);
     }
     // A hook's standard input is the host's, and the runner reads its queue again and again.
-    if flags.format() == Format::Hook || flags.run.is_some() {
+    if flags.format() == Format::Hook || settings.run.is_some() {
         ensure!(
             (input.path.is_file() && !input.is_stdin()) || input.is_missing(),
             "{}: no such file",
@@ -55,29 +101,51 @@ fn run(flags: &Flags, input: Input) -> Result<Conclusion> {
     if flags.format() == Format::Hook && hook::has_background_tasks() {
         return Ok(Conclusion::Fine);
     }
-    let refill_order = flags.refill_text.as_deref().map(read_refill_order).transpose()?;
-    if flags.state.is_none() && flags.run.is_none() && flags.last_exit.is_none() && !flags.resume {
-        return answer_from_file(flags, &input, refill_order.as_deref());
+    let refill_order = settings.refill_text.as_deref().map(read_refill_order).transpose()?;
+    let order = flags
+        .suspend
+        .then_some(RecordedAnswer::Suspend)
+        .or(flags.resume.then_some(RecordedAnswer::Resume));
+    // A plain call records nothing, whatever the settings say.
+    if flags.settings.state.is_none()
+        && settings.run.is_none()
+        && flags.last_exit.is_none()
+        && order.is_none()
+    {
+        return answer_from_file(flags, settings, input, refill_order.as_deref());
     }
 
     let call = Call {
-        worker: Worker(flags.worker.clone()),
+        worker: Worker(settings.worker.clone()),
         exit: Exit::from_status(flags.last_exit.unwrap_or(0)),
         same_row: flags.same_row,
-        limits: flags.limits(),
-        review: flags.review,
+        limits: settings.limits(),
+        review: settings.review,
         now: Timestamp::now()?,
         ..Call::default()
     };
-    let folder = Folder::new(flags.state.as_deref(), &input)?;
-    let mut caller = Caller::new(input, folder, flags.today, refill_order);
-    if let Some(words) = &flags.run {
-        return run_agent(flags, words, caller, call);
+    let mut caller = Caller::new(
+        input.clone(),
+        project.names(settings.state.as_deref(), settings.run.is_some()),
+        folder()?,
+        flags.today,
+        refill_order,
+    );
+    if let Some(words) = &settings.run {
+        return run_agent(settings, words, caller, call);
     }
-    if flags.resume {
-        let line = match caller.resume(&call)? {
-            true => "Resumed: all tries are forgotten, and every stop but the day's cap is lifted.",
-            false => {
+    if let Some(order) = order {
+        let line = match caller.order(&call, order)? {
+            Some(RecordedAnswer::Suspend) => {
+                "Suspended: the agent finishes what it is doing, and then waits for --resume."
+            }
+            Some(RecordedAnswer::Continue) => {
+                "Resumed: the loop is no longer suspended. Its tries and stops are as they were."
+            }
+            Some(_) => {
+                "Resumed: all tries are forgotten, and every stop but the day's cap is lifted."
+            }
+            None => {
                 "Nothing to resume: this state folder has no call. If the loop has --state, give the same here."
             }
         };
@@ -89,6 +157,7 @@ fn run(flags: &Flags, input: Input) -> Result<Conclusion> {
 
 fn answer_from_file(
     flags: &Flags,
+    settings: &LoopSettings,
     input: &Input,
     refill_order: Option<&str>,
 ) -> Result<Conclusion> {
@@ -96,7 +165,7 @@ fn answer_from_file(
     let text = input.decode(&bytes)?;
     let today = flags.today.map_or_else(|| Timestamp::now().map(Timestamp::day), Ok)?;
     let queue = input.named(Queue::read(&text, today))?;
-    let answer = dispatch::answer(&queue, flags.same_row, flags.limits().same_row_limit);
+    let answer = dispatch::answer(&queue, flags.same_row, settings.limits().same_row_limit);
     let wording =
         Wording { file: &input.name_in_prompt(), refill_order, worker: None, last_log: None };
     let text = AnswerText::new(&answer, &queue, &wording);
@@ -127,55 +196,38 @@ fn deliver(
     })
 }
 
-fn run_agent(flags: &Flags, words: &[String], caller: Caller, call: Call) -> Result<Conclusion> {
-    ensure!(!flags.timeout.0.is_zero(), "--timeout must be more than 0");
-    let stall_timeout = flags.stall_timeout.map(|minutes| minutes.0).filter(|span| !span.is_zero());
-    ensure!(
-        call.limits.max_spending.cost != Some(Default::default()),
-        "--max-cost must be more than 0"
-    );
-    let agent = Agent::new(words, &flags.model)?;
-    let fallback = flags.fallback.as_deref().map(Agent::from_line).transpose()?;
+fn run_agent(
+    settings: &LoopSettings,
+    words: &[String],
+    caller: Caller,
+    call: Call,
+) -> Result<Conclusion> {
+    ensure!(!settings.timeout.0.is_zero(), "--timeout must be more than 0");
+    let agent = Agent::new(words, &settings.model)?;
     let unfilled = agent.unfilled_argument().map(|word| {
         format!("{{prompt}} is filled only as a whole argument, and not in {word:?}; use $UNIT_PROMPT there")
     });
     output::complain("warning", unfilled);
-    let (check, notify) = (flags.check.clone(), flags.notify.clone());
+    // An empty text switches off what the top of the settings has.
+    let command = |line: &Option<String>| line.clone().filter(|line| !line.trim().is_empty());
     let settings = Settings {
         agent,
-        fallback,
-        stall_timeout,
-        timeout: flags.timeout.0,
-        check,
-        notify,
-        until_stop: flags.until_stop,
-        uses_git: !flags.no_git,
+        fallback: command(&settings.fallback).as_deref().map(Agent::from_line).transpose()?,
+        timeout: settings.timeout.0,
+        stall_timeout: settings
+            .stall_timeout
+            .map(|minutes| minutes.0)
+            .filter(|span| !span.is_zero()),
+        check: command(&settings.check),
+        notify: command(&settings.notify),
+        until_stop: settings.until_stop,
+        uses_git: !settings.no_git,
     };
     Ok(match runner::run(settings, caller, call)? {
         None => Conclusion::Stop,
         Some(Shutdown::AfterUnit) => Conclusion::Fine,
         Some(Shutdown::Interrupted) => Conclusion::Interrupted,
         Some(Shutdown::Terminated) => Conclusion::Terminated,
-    })
-}
-
-fn status(flags: &Flags, input: &Input) -> Result<Conclusion> {
-    let (now, folder) = (Timestamp::now()?, Some(Folder::new(flags.state.as_deref(), input)?));
-    // A lack of rows is the night's business. While it lasts, the loop's own answer shows it.
-    let outlook = Outlook { ignore: vec![Code::F1, Code::F2], ..Outlook::default() };
-    let day = flags.today.unwrap_or(now.day());
-    Subject { input, folder, now, day, outlook, max_silence: u32::MAX }.report(|report| {
-        match (flags.format(), report.health) {
-            (Format::Text, Some(health)) => {
-                output::print_styled(|out| report::status::text(out, report, health))?
-            }
-            (Format::Json, Some(health)) => {
-                output::print(|out| report::status::json(out, report, health))?
-            }
-            _ => bail!("--status prints text or json, and no other --format"),
-        }
-        output::complain("warning", report::warnings(report.file, report.warnings, report.skipped));
-        Ok(Conclusion::Fine)
     })
 }
 

@@ -2,100 +2,96 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
-use crate::escape::{shell, systemd};
-
-const SYSTEMD: &str = concat!(
-    include_str!("../../samples/systemd/refill-loop.service"),
-    "\n",
-    include_str!("../../samples/systemd/queue-forecast.service"),
-    "\n",
-    include_str!("../../samples/systemd/queue-forecast.timer"),
-);
+use super::services::Services;
+use super::settings::Values;
+use super::settings::file::SettingsFile;
+use super::settings::project::Project;
+use crate::escape::shell;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Sample {
-    /// A queue with each form of row
-    Queue,
-    /// A driver script
-    Driver,
-    /// The crontab line for the night's check
     Cron,
-    /// Units for the runner and the night's check
     Systemd,
-    /// Claude Code's settings for the stop hook
+    Launchd,
+    Queue,
+    Driver,
     Hook,
 }
 
 impl Sample {
-    pub fn filled(self, queue: Option<&Path>, state: Option<&Path>) -> Result<String> {
-        let exe = std::env::current_exe().context("cannot find this program's own path")?;
-        let forecast =
-            text(&exe.with_file_name(format!("queue-forecast{}", std::env::consts::EXE_SUFFIX)))?;
-        let (runner, project) = (text(&exe)?, text(Path::new("."))?);
-        let (queue, state) =
-            (text(queue.unwrap_or(Path::new("QUEUE.md")))?, state.map(text).transpose()?);
-        let arguments = |quote: &dyn Fn(&str) -> String| match &state {
-            Some(state) => format!("{} --state {}", quote(&queue), quote(state)),
-            None => quote(&queue),
+    /// `given` are the settings on the command line. None of them is dropped without an error.
+    pub fn filled(self, queue: Option<&Path>, given: &Values) -> Result<String> {
+        let mut given = given.clone();
+        given.make_paths_absolute()?;
+        if matches!(self, Self::Queue) {
+            return only(&given, &[])
+                .map(|()| include_str!("../../samples/sample_QUEUE.md").to_owned());
+        }
+        let file = queue.is_none().then(SettingsFile::read).transpose()?;
+        let project = match &file {
+            Some(file) => Project::here(file)?,
+            None => Project::of_queue(queue.unwrap_or(Path::new(""))),
         };
-        // An unescaped % ends a cron command.
-        let cron = |word: &str| shell(word).replace('%', r"\%");
+        let services = || Services::new(&project, file.as_ref(), &given);
+        match self {
+            Self::Cron => services()?.cron(),
+            Self::Systemd => services()?.systemd(),
+            Self::Launchd => services()?.launchd(),
+            _ => {
+                only(&given, &["state"])?;
+                let state = given.first("state").or(project.values.first("state"));
+                let state = state.map(|path| text(Path::new(path))).transpose()?;
+                Ok(self.for_script(
+                    &program("refill-loop")?,
+                    &text(&project.input.path)?,
+                    state.as_deref(),
+                ))
+            }
+        }
+    }
+
+    fn for_script(self, program: &str, queue: &str, state: Option<&str>) -> String {
+        if matches!(self, Self::Driver) {
+            let state = format!("${{STATE:-{}}}", state.map(shell).unwrap_or_default());
+            let values = [
+                ("=refill-loop", format!("={}", shell(program))),
+                (":-QUEUE.md", format!(":-{}", shell(queue))),
+                ("${STATE:-}", state),
+            ];
+            return fill(include_str!("../../samples/driver.sh"), &values);
+        }
         let json = |word: &str| {
             shell(word).replace('\\', r"\\").replace('"', r#"\""#).replace('\t', r"\t")
         };
-        Ok(match self {
-            Self::Queue => include_str!("../../samples/sample_QUEUE.md").to_owned(),
-            Self::Driver => fill(
-                include_str!("../../samples/driver.sh"),
-                &[
-                    ("=refill-loop", format!("={}", shell(&runner))),
-                    (":-QUEUE.md", format!(":-{}", shell(&queue))),
-                    (
-                        "${STATE:-}",
-                        format!("${{STATE:-{}}}", state.as_deref().map(shell).unwrap_or_default()),
-                    ),
-                ],
-            ),
-            Self::Cron => fill(
-                include_str!("../../samples/crontab"),
-                &[(
-                    r#""$HOME/.cargo/bin/queue-forecast" "$HOME/project/QUEUE.md""#,
-                    format!("{} {}", cron(&forecast), arguments(&cron)),
-                )],
-            ),
-            Self::Systemd => fill(
-                SYSTEMD,
-                &[
-                    ("%h/project/QUEUE.md", arguments(&systemd)),
-                    ("%h/project", project.replace('%', "%%")),
-                    ("%h/.cargo/bin/refill-loop", systemd(&runner).replace("$$", "$")),
-                    ("%h/.cargo/bin/queue-forecast", systemd(&forecast).replace("$$", "$")),
-                    (
-                        "PATH=%h/.local/bin:/usr/local/bin:/usr/bin:/bin",
-                        systemd(&path_variable()).replace("$$", "$"),
-                    ),
-                ],
-            ),
-            Self::Hook => fill(
-                include_str!("../../samples/stop-hook.json"),
-                &[(
-                    r#"refill-loop \"$CLAUDE_PROJECT_DIR/QUEUE.md\""#,
-                    format!("{} {}", json(&runner), arguments(&json)),
-                )],
-            ),
-        })
+        let state = state.map(|state| format!(" --state {}", json(state))).unwrap_or_default();
+        let command = format!("{} {}{state}", json(program), json(queue));
+        fill(
+            include_str!("../../samples/stop-hook.json"),
+            &[(r#"refill-loop \"$CLAUDE_PROJECT_DIR/QUEUE.md\""#, command)],
+        )
     }
 }
 
-/// A service finds the agent where this shell does.
-fn path_variable() -> String {
-    format!("PATH={}", std::env::var("PATH").unwrap_or_default())
+/// Refuses any of `given` but these.
+pub fn only(given: &Values, keys: &[&str]) -> Result<()> {
+    match given.0.keys().find(|key| !keys.contains(&key.as_str())) {
+        Some(key) => {
+            bail!("this sample has no place for --{key}; leave it out, or keep it with --init")
+        }
+        None => Ok(()),
+    }
 }
 
-fn text(path: &Path) -> Result<String> {
+/// The path of one of our two programs.
+pub fn program(name: &str) -> Result<String> {
+    let own = std::env::current_exe().context("cannot find this program's own path")?;
+    text(&own.with_file_name(format!("{name}{}", std::env::consts::EXE_SUFFIX)))
+}
+
+pub fn text(path: &Path) -> Result<String> {
     let text = std::path::absolute(path)?.into_os_string().into_string().unwrap_or_default();
     let is_plain = !text.is_empty() && !text.contains(|c: char| c.is_control() && c != '\t');
     ensure!(
@@ -107,7 +103,7 @@ fn text(path: &Path) -> Result<String> {
 }
 
 /// Replaces each pattern with its value. No value is searched in turn.
-fn fill(sample: &str, values: &[(&str, String)]) -> String {
+pub fn fill(sample: &str, values: &[(&str, String)]) -> String {
     let Some(((pattern, value), others)) = values.split_first() else { return sample.to_owned() };
     sample.split(pattern).map(|part| fill(part, others)).collect::<Vec<_>>().join(value)
 }

@@ -4,13 +4,14 @@ use anyhow::Result;
 
 use crate::calendar::{Day, Timestamp};
 use crate::dispatch::Call;
-use crate::forecast::to_read::ToRead;
+use crate::forecast::to_read::{RowNews, ToRead};
 use crate::forecast::workers::Activity;
-use crate::forecast::{Health, Outlook, forecast};
+use crate::forecast::{Finding, Fix, Health, Morning, Outlook, Problem, forecast};
 use crate::git::is_tracked;
 use crate::input::Input;
 use crate::queue::Queue;
-use crate::report::Report;
+use crate::report::{Names, Report};
+use crate::source::Text;
 use crate::state::folder::Folder;
 use crate::state::journal::{Journal, Loaded};
 use crate::state::logs::LogKind;
@@ -18,8 +19,11 @@ use crate::state::logs::LogKind;
 /// What to report on.
 pub struct Subject<'a> {
     pub input: &'a Input,
+    pub names: Names,
     pub folder: Option<Folder>,
     pub now: Timestamp,
+    /// The start of the day that is reported on.
+    pub since: Timestamp,
     pub day: Day,
     pub outlook: Outlook,
     pub max_silence: u32,
@@ -27,8 +31,9 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     /// A queue's file may be missing if the folder knows it.
-    pub fn report<T>(self, show: impl FnOnce(&Report) -> Result<T>) -> Result<T> {
-        let Self { input, folder, now, day, outlook, max_silence } = self;
+    pub fn report<T>(&self, show: impl FnOnce(&Report) -> Result<T>) -> Result<T> {
+        let Self { input, ref names, ref folder, now, since, day, ref outlook, max_silence } =
+            *self;
         let bytes = input.read();
         let state = folder.as_ref().map(|folder| {
             let loaded = Journal::open(&folder.path)?.load(Loaded::default())?;
@@ -45,13 +50,14 @@ impl Subject<'_> {
             let heartbeats = folder.heartbeats(&loaded.memory, now);
             let call = Call { now, queue_is_missing, ..Call::default() };
             let mut health = Health::new(loaded.memory, &mut queue, call, heartbeats);
-            health.max_silence = max_silence;
+            (health.since, health.max_silence) = (since, max_silence);
             health
         });
         let (queue, health) = (&queue, health.as_ref());
         let mut to_read = health.map(|health| ToRead::new(health, queue)).unwrap_or_default();
-        if !to_read.uncommitted.is_empty() && !is_tracked(&input.path) {
-            to_read.uncommitted.clear();
+        let is_uncommitted = |news: &RowNews| *news == RowNews::Uncommitted;
+        if to_read.rows.values().any(|row| is_uncommitted(&row.news)) && !is_tracked(&input.path) {
+            to_read.rows.retain(|_, row| !is_uncommitted(&row.news));
         }
         let out = health.iter().flat_map(|health| {
             health.workers().filter_map(|status| match status.activity(&health.seen) {
@@ -60,18 +66,44 @@ impl Subject<'_> {
             })
         });
         let warnings = if queue_is_missing { &[] } else { queue.warnings() };
-        let (file, mornings) = (&input.name, &forecast(queue, &outlook, health));
+        let (file, mornings) = (&input.name, &forecast(queue, outlook, health));
         show(&Report {
+            names,
             file,
             queue,
             mornings,
             health,
-            to_read,
+            to_read: &to_read,
             now,
             out: out.collect(),
             warnings,
             skipped,
             log: &|number| folder.as_ref()?.log(number, LogKind::Unit),
+        })
+    }
+
+    /// Among several projects, one that can't be read is a finding, and hides no other.
+    pub fn report_among_others<T>(&self, mut show: impl FnMut(&Report) -> Result<T>) -> Result<T> {
+        let error = match self.report(|report| Ok(show(report))) {
+            Ok(shown) => return shown,
+            Err(error) => format!("{error:#}"),
+        };
+        let (text, call) = (Text::decode(b"")?, Call { now: self.now, ..Call::default() });
+        let mut queue = Queue::read(&text, self.day)?;
+        let health = Health::new(Default::default(), &mut queue, call, Default::default());
+        let findings = vec![Finding::new(None, Problem::NoFile(error), Fix::Settings)];
+        show(&Report {
+            names: &self.names,
+            file: &self.input.name,
+            mornings: &[Morning { day: self.day, counts: queue.counts(), findings }],
+            queue: &queue,
+            health: Some(&health),
+            to_read: &ToRead::default(),
+            now: self.now,
+            out: Vec::new(),
+            warnings: &[],
+            skipped: 0,
+            log: &|_| None,
         })
     }
 }

@@ -48,7 +48,8 @@ impl Answer {
             Self::Wait(
                 Wait::Worker { until, .. }
                 | Wait::AgentDown { until, .. }
-                | Wait::Usage { until, .. },
+                | Wait::Usage { until, .. }
+                | Wait::Hours { until },
             ) => Some(until),
             _ => None,
         }

@@ -55,6 +55,7 @@ pub struct TreeFacts {
     pub leftovers: Vec<(Option<RowId>, Vec<String>)>,
     /// All other uncommitted files but the queue.
     pub others: Vec<String>,
+    pub queue_is_edited: bool,
 }
 
 impl Call {

@@ -13,7 +13,8 @@ pub fn answer(queue: &Queue, same_row: u32, same_row_limit: u32) -> Answer {
         unit.context.standing_wait =
             (0..queue.rows().len()).filter(is_blocked).rfind(|&it| asks_for_goal(queue, it));
     }
-    limits::drivers_count(unit.work, same_row, same_row_limit)
+    limits::no_goal(unit.work, queue)
+        .or(limits::drivers_count(unit.work, same_row, same_row_limit))
         .map_or(Answer::Unit(unit), Answer::Stop)
 }
 

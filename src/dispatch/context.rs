@@ -17,6 +17,7 @@ pub struct Context {
     /// The uncommitted files that it is to go on with, and all others.
     pub own_files: Files,
     pub other_files: Files,
+    pub queue_is_edited: bool,
     pub check_command: Option<String>,
     /// The end of the check's output, while that fails.
     pub check_output: Option<String>,
@@ -59,6 +60,7 @@ impl Situation<'_> {
                     Some(id) => rows.contains(id) || unit.work == Work::Repair(Repair::Tree),
                     None => is_repair,
                 });
+            context.queue_is_edited = tree.queue_is_edited && !is_repair;
             context.own_files = own.into_iter().flat_map(|it| it.1.clone()).collect();
             context.other_files =
                 others.into_iter().flat_map(|it| &it.1).chain(&tree.others).cloned().collect();

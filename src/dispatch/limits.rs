@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::progress::streak;
 use super::rest::{self, rest};
 use super::{Answer, Situation};
-use crate::calendar::{DAY, HOUR, Timestamp};
+use crate::calendar::{DAY, HOUR, Hours, Timestamp};
 use crate::memory::*;
+use crate::queue::Queue;
 use crate::stream::Spending;
 
 /// A stop's pause doubles so many times.
@@ -32,6 +33,7 @@ pub struct Limits {
     pub max_spending: Spending,
     /// The share of a plan, in percent, at which the loop waits for its reset.
     pub max_usage: Option<u16>,
+    pub hours: Option<Hours>,
 }
 
 impl Default for Limits {
@@ -46,6 +48,7 @@ impl Default for Limits {
             lease,
             max_spending: Spending::default(),
             max_usage: None,
+            hours: None,
         }
     }
 }
@@ -53,6 +56,9 @@ impl Default for Limits {
 impl Situation<'_> {
     /// The agent that is to do `work`, or else the first stop, wait or probe that takes its place.
     pub(super) fn admit(&self, work: Work) -> Result<AgentRole, Answer> {
+        if let Some(wait) = self.time_off() {
+            return Err(Answer::Wait(wait));
+        }
         if let Some(stop) = self.needs_person().or_else(|| self.max_spending()) {
             return Err(Answer::Stop(stop));
         }
@@ -62,6 +68,15 @@ impl Situation<'_> {
             _ => self.other_worker(work).or_else(|| self.no_refill(work).map(Answer::Stop)),
         });
         held_back.map_or(Ok(agent), Err)
+    }
+
+    /// It comes first, since what the owner does to the project meanwhile is no fault.
+    fn time_off(&self) -> Option<Wait> {
+        let until = self.call.limits.hours.and_then(|hours| hours.next_start(self.call.now));
+        self.memory
+            .suspended
+            .map(|since| Wait::Suspended { since })
+            .or(until.map(|until| Wait::Hours { until }))
     }
 
     /// The stops that no pause and no unit ends.
@@ -119,7 +134,8 @@ impl Situation<'_> {
         let (limit, rows) = (self.call.limits.same_row_limit, self.queue.rows());
         let rest = rest(self.memory, self.queue, self.seen)
             .filter(|&(_, day)| work == Work::Refill && day == self.queue.day());
-        drivers_count(work, self.call.same_row, limit)
+        no_goal(work, self.queue)
+            .or(drivers_count(work, self.call.same_row, limit))
             .or(rest.map(|(index, _)| Stop::Rest {
                 line: rows[index].line,
                 cause: rest::cause(self.queue, index),
@@ -145,6 +161,11 @@ impl Situation<'_> {
     pub(super) fn still_to_come(&self, start: Timestamp, length: Duration) -> Option<Timestamp> {
         Some(start.plus(length)).filter(|&end| self.call.now.is_within(start, end))
     }
+}
+
+/// Nothing can be planned without one.
+pub fn no_goal(work: Work, queue: &Queue) -> Option<Stop> {
+    (work == Work::Refill && queue.goal_is_unwritten()).then_some(Stop::NoGoal)
 }
 
 /// The stop for a driver that has itself counted `count` refills.

@@ -34,6 +34,8 @@ use outcome::{by_exit, by_result};
 
 /// A record keeps this many characters of the row that it hands out.
 const RECORDED_CHARS: usize = 1000;
+/// And about so many bytes of a failing check's output.
+const RECORDED_OUTPUT: usize = 600;
 
 /// A call that has ended its worker's unit.
 #[derive(Debug)]
@@ -91,8 +93,9 @@ pub fn look_ahead(memory: &mut Memory, queue: &mut Queue, mut call: Call) -> Ste
 fn look(memory: &mut Memory, queue: &mut Queue, call: &Call, exit: Option<Exit>) -> Step {
     let mut record = blank_record(call, queue.day(), None);
     let mut seen = observe::Observer::new(memory, call, exit).observe(queue, &mut record);
-    let is_newly_wiped = record.file == FileState::Wiped && memory.file != record.file;
-    let alerts = Vec::from_iter(is_newly_wiped.then_some(Alert::Wiped(seen.lost.len())));
+    // A wipe needs a person only if its repair has not brought the rows back.
+    let is_lost = record.file == FileState::Sound && !seen.lost.is_empty();
+    let alerts = Vec::from_iter(is_lost.then_some(Alert::Wiped(seen.lost.len())));
     memory.apply_changes(&record);
     let outline = seen.outline.take().filter(|new| *new != memory.rows.outline);
     let has_new_outline = outline.map(|new| memory.rows.outline = new).is_some();
@@ -152,7 +155,14 @@ pub fn blank_record(call: &Call, day: Day, answer: Option<RecordedAnswer>) -> Re
         watched: call.tree.is_some(),
         max_tries: call.limits.max_tries,
         review: call.review,
-        check: call.check.clone().map(|check| Check { output: String::new(), ..check }),
+        check: call.check.clone().map(|check| {
+            let end = if check.passed {
+                ""
+            } else {
+                crate::stream::tidy::end_of(&check.output, RECORDED_OUTPUT)
+            };
+            Check { output: end.to_owned(), ..check }
+        }),
         file: FileState::Sound,
         changes: None,
         ended: None,

@@ -17,6 +17,7 @@ pub struct Observation {
     pub ids: Vec<RowId>,
     /// The rows that a wipe took, also on the call that takes the file as it stands.
     pub lost: Vec<String>,
+    pub lost_ids: Vec<RowId>,
     pub outline: Option<Outline>,
 }
 
@@ -60,9 +61,9 @@ impl<'a> Observer<'a> {
             && (self.call.queue_is_missing
                 || (others >= FEWEST_LOST && 2 * lost.len() > known.open.len()));
         let file = self.file_state(is_wiped);
-        let lost = lost.iter().filter(|_| is_wiped && file != FileState::Finished);
-        let lost = lost.filter_map(|&id| Some(known.text(id)?.to_owned())).collect();
-        let mut seen = Observation { lost, ..Observation::default() };
+        let lost_ids = if is_wiped && file != FileState::Finished { lost } else { Vec::new() };
+        let lost = lost_ids.iter().filter_map(|&id| Some(known.text(id)?.to_owned())).collect();
+        let mut seen = Observation { lost, lost_ids, ..Observation::default() };
         if file == FileState::Sound {
             seen.ids = outline.rows.iter().filter_map(|row| row.id).collect();
             seen.outline = Some(outline);
@@ -74,7 +75,8 @@ impl<'a> Observer<'a> {
             let is_done =
                 |row: &Closed| row.how == CloseReason::Ticked || file == FileState::Finished;
             changes.closed.retain(|row| self.rows.contains(&row.id) && is_done(row));
-            (changes.opened, changes.noted) = Default::default();
+            (changes.opened, changes.noted, changes.rules_added, changes.rules_removed) =
+                Default::default();
             changes.in_progress.clone_from(&known.in_progress);
             changes.lost_waits.clone_from(&known.lost_waits);
         }
@@ -117,16 +119,27 @@ impl<'a> Observer<'a> {
     }
 
     fn note_states(&self, changes: &mut Changes, queue: &Queue, ids: &[RowId]) {
-        let (known, mut set_aside) = (&self.memory.rows, BTreeSet::new());
+        let (known, next_week) = (&self.memory.rows, Some(queue.day().plus(7)));
+        let (mut set_aside, mut far_off) = (Vec::new(), Vec::new());
         for (index, (row, &id)) in queue.rows().iter().zip(ids).enumerate() {
+            // A queue that is restored from git lacks what was never committed.
+            let is_restored = self.memory.file == FileState::Wiped && changes.during_unit;
             let lost_its_wait = known.lost_waits.contains(&id)
+                || (is_restored && (known.set_aside.contains(&id) || known.far_off.contains(&id)))
                 || self.call.lost_waits.iter().any(|text| text == queue.identity(index));
             changes.lost_waits.extend((lost_its_wait && !row.waits()).then_some(id));
             set_aside.extend(row.waits_for_person().then_some(id));
+            far_off.extend((row.date > next_week).then_some(id));
+            if known.set_aside.contains(&id) && !row.waits_for_person() {
+                changes.answers.extend(queue.answer(row).map(|answer| (id, answer)));
+            }
             let loses_tries =
                 known.tries.contains_key(&id) && (row.waits() || row.state() == State::Held);
             changes.reset.extend(loses_tries.then_some(id));
         }
+        let [set_aside, far_off] = [set_aside, far_off].map(BTreeSet::from_iter);
+        changes.far_off = far_off.difference(&known.far_off).copied().collect();
+        changes.near = known.far_off.difference(&far_off).copied().collect();
         changes.set_aside = set_aside.difference(&known.set_aside).copied().collect();
         changes.freed = known.set_aside.difference(&set_aside).copied().collect();
         let is_news =

@@ -41,8 +41,18 @@ pub fn outages(memory: &Memory, worker: &Worker, agent: AgentRole) -> Vec<Outage
             true => it.down,
             false => DownCause::from_plain_message(it.message.as_deref()?),
         });
+        // Nothing is known of the hours in which no probe was allowed.
+        let last_failure =
+            end.probes.last_failure.as_ref().map_or(end.at.time, |failure| failure.0);
+        let time_off = memory
+            .stops
+            .iter()
+            .rfind(|it| it.is_time_off && it.worker == *worker && it.until <= last_failure);
+        let since = earlier.map_or(end.at.time, |earlier| earlier.since);
         outages.push(Outage {
-            since: earlier.map_or(end.at.time, |earlier| earlier.since),
+            since: time_off
+                .filter(|_| cause != Some(DownCause::Login))
+                .map_or(since, |it| it.until.max(since)),
             until: end.probes.answered.or((end.at.call < memory.resumed).then_some(end.at.time)),
             cause,
             resets: heard().find_map(|it| it.resets),

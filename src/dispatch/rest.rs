@@ -38,7 +38,11 @@ pub fn standing_wait(memory: &Memory, queue: &Queue, ids: &[RowId]) -> Option<us
 
 /// Such a row asks no question of its own.
 pub fn asks_for_goal(queue: &Queue, index: usize) -> bool {
-    queue.identity(index).trim_end_matches('.').eq_ignore_ascii_case(NEXT_GOAL)
+    is_next_goal(queue.identity(index))
+}
+
+pub fn is_next_goal(text: &str) -> bool {
+    text.trim_end_matches('.').eq_ignore_ascii_case(NEXT_GOAL)
 }
 
 pub fn has_row_tomorrow(queue: &Queue) -> bool {

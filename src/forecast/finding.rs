@@ -88,7 +88,7 @@ pub enum Problem {
     FileGone,
     /// A line makes rows unreadable.
     Unreadable(Blocker),
-    /// In a replay, the file was missing or was not text, for this cause.
+    /// In a replay, or among all projects, the queue could not be read, for this cause.
     NoFile(String),
     /// A row is still open after so many tries.
     Stuck(u32),
@@ -153,8 +153,12 @@ pub enum Fix {
     Remove { line: u32, blockers: Vec<Blocker> },
     /// Add `count` rows `at` a place where they will be taken.
     AddRows { count: usize, at: InsertionPoint },
-    /// Answer the `question` on `line`, and add rows `at` this place.
-    Answer { line: u32, question: String, at: InsertionPoint },
+    /// Answer the `question` on `line`, in its `language`.
+    Answer { line: u32, question: String, language: Language },
+    /// Write a next goal, and delete the row on this line, which asks for one.
+    NextGoal(u32),
+    /// The file is still as `--init` wrote it.
+    WriteGoal,
     /// The file has text but no rows, so its work may be in another form.
     RewriteAsRows,
     /// Open the box on this line.
@@ -165,6 +169,8 @@ pub enum Fix {
     RestoreRows,
     /// Rewrite the line that does not read.
     RewriteLine(Blocker),
+    /// Put right what keeps a listed project from being read.
+    Settings,
     /// Commit the queue as text.
     CommitAsText,
     /// Reword, split or block the stuck row on `line`, whose markers are in `language`.
@@ -179,6 +185,8 @@ pub enum Fix {
     NextPlan,
     /// Get the agent working.
     Agent,
+    /// Get an agent that is down to answer.
+    Reach,
     /// Log the agent in.
     LogIn,
     /// Wait for the usage limit to end, or lift it.
@@ -198,7 +206,7 @@ impl Fix {
         match cause {
             Some(DownCause::Login) => Self::LogIn,
             Some(DownCause::UsageLimit) => Self::Limit,
-            None => Self::Agent,
+            None => Self::Reach,
         }
     }
 }

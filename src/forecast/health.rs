@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::workers::{Heartbeat, WorkerStatus, last_words};
 use super::{Finding, Fix, Problem, Trouble};
-use crate::calendar::Timestamp;
+use crate::calendar::{DAY, Timestamp};
 use crate::dispatch::progress::{last_progress, standing_stops};
 use crate::dispatch::rest::{self, rest};
 use crate::dispatch::{Call, Observation, Tries, look_ahead};
@@ -19,6 +19,8 @@ pub struct Health {
     pub(crate) memory: Memory,
     pub(crate) seen: Observation,
     pub(crate) now: Timestamp,
+    /// The start of the day that is reported on.
+    pub(crate) since: Timestamp,
     heartbeats: BTreeMap<Worker, Heartbeat>,
     /// How many days before the morning the last call may be.
     pub max_silence: u32,
@@ -34,7 +36,7 @@ impl Health {
     ) -> Self {
         let (now, live_runners) = (call.now, heartbeats.keys().cloned().collect());
         let seen = look_ahead(&mut memory, queue, Call { live_runners, ..call }).seen;
-        Self { memory, seen, now, heartbeats, max_silence: 1 }
+        Self { memory, seen, now, since: now.minus(DAY), heartbeats, max_silence: 1 }
     }
 
     /// Each current worker, and the one that called last.
@@ -48,16 +50,20 @@ impl Health {
         all.filter(move |status| status.is_current() || Some(status.worker) == last)
     }
 
-    /// The units that are out, or ended in the last 24 hours.
+    pub(crate) fn is_recent(&self, time: Timestamp) -> bool {
+        (self.since..=self.now).contains(&time)
+    }
+
+    /// The units that are out, or ended in that day.
     pub(crate) fn units(&self) -> impl Iterator<Item = &RecordedUnit> {
-        let is_recent = |end: &UnitEnd| end.at.time.is_in_day_before(self.now);
+        let is_recent = |end: &UnitEnd| self.is_recent(end.at.time);
         self.memory.units.iter().filter(move |unit| unit.end.as_ref().is_none_or(is_recent))
     }
 
     /// The rows that closed in that time, each with the index of an open row that was written since
     /// with its text.
     pub(crate) fn closed(&self, queue: &Queue) -> Vec<(&ClosedRow, Option<usize>)> {
-        let closed = self.memory.closed.iter().filter(|row| row.at.time.is_in_day_before(self.now));
+        let closed = self.memory.closed.iter().filter(|row| self.is_recent(row.at.time));
         let (ids, oldest) = (&self.seen.ids, closed.clone().map(|row| row.last_id).min());
         let mut newer: Vec<_> =
             (0..ids.len()).filter(|&it| oldest.is_some_and(|id| ids[it] > id)).collect();
@@ -67,6 +73,16 @@ impl Health {
         let again =
             |row: &ClosedRow| newest.get(&*row.text).copied().filter(|&it| ids[it] > row.last_id);
         closed.map(|row| (row, again(row))).collect()
+    }
+
+    /// Those of them that are done. One that has been written again is not, unless that waits for a
+    /// later day.
+    pub(crate) fn done(&self, queue: &Queue) -> Vec<&ClosedRow> {
+        let stands = |&(row, again): &(&ClosedRow, Option<usize>)| {
+            (row.how == CloseReason::Ticked || row.by_own_unit)
+                && again.is_none_or(|index| queue.rows()[index].date >= Some(queue.day()))
+        };
+        self.closed(queue).into_iter().filter(stands).map(|(row, _)| row).collect()
     }
 
     /// The workers that met such a stop on the day of the last call, and still stand in it.
@@ -119,19 +135,14 @@ impl Health {
         is_silent.then(|| Finding::new(None, Problem::Silent(last), Fix::Restart))
     }
 
-    /// A closed row that has been written again does not count, unless that waits for a later day.
     fn nothing_finished(&self, queue: &Queue) -> Option<Finding> {
         let ended: Vec<_> =
             self.units().filter(|unit| unit.end.is_some() && !unit.was_turned_away()).collect();
-        let stands = |&(row, again): &(&ClosedRow, Option<usize>)| {
-            (row.how == CloseReason::Ticked || row.by_own_unit)
-                && again.is_none_or(|index| queue.rows()[index].date >= Some(queue.day()))
-        };
         let is_set_aside =
             |unit: &&RecordedUnit| matches!(unit.outcome(), Some(Outcome::SetAside { .. }));
         if ended.len() < SEVERAL_UNITS
             || ended.iter().any(is_set_aside)
-            || self.closed(queue).iter().any(stands)
+            || !self.done(queue).is_empty()
         {
             return None;
         }

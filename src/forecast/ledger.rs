@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::calendar::Timestamp;
-use crate::memory::{LONGEST_SLEEP, Memory, Miss, RecordedAnswer, Wait};
+use crate::memory::{LONGEST_SLEEP, Memory, Miss, RecordedAnswer};
 
 const MINUTES: usize = 24 * 60;
 
@@ -11,6 +11,8 @@ const MINUTES: usize = 24 * 60;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cause {
     Work,
+    /// Outside `--hours`, or suspended.
+    TimeOff,
     NoResult,
     AgentDown,
     Stopped,
@@ -18,8 +20,14 @@ pub enum Cause {
 }
 
 impl Cause {
-    pub const ALL: [Self; 5] =
-        [Self::Work, Self::NoResult, Self::AgentDown, Self::Stopped, Self::NotRunning];
+    pub const ALL: [Self; 6] = [
+        Self::Work,
+        Self::NoResult,
+        Self::AgentDown,
+        Self::Stopped,
+        Self::NotRunning,
+        Self::TimeOff,
+    ];
 }
 
 /// The cause of each minute, the latest first.
@@ -62,15 +70,22 @@ impl Ledger {
                 );
             }
         }
-        memory.stops.iter().for_each(|stop| add(Cause::Stopped, stop.first.time, stop.until));
-        for call in memory.workers.values() {
-            if let Some(
-                RecordedAnswer::Stop(_)
-                | RecordedAnswer::Wait(Wait::Worker { .. } | Wait::Usage { .. }),
-            ) = call.answer
-            {
-                add(Cause::Stopped, call.at.time, call.at.time.plus(LONGEST_SLEEP));
-            }
+        for (index, stop) in memory.stops.iter().enumerate() {
+            let is_last = memory.stops[index + 1..].iter().all(|later| later.worker != stop.worker);
+            let goes_on = memory.workers.get(&stop.worker).filter(|call| {
+                is_last
+                    && call.at.time == stop.until
+                    && matches!(
+                        call.answer,
+                        Some(RecordedAnswer::Stop(_) | RecordedAnswer::Wait(_))
+                    )
+            });
+            let cause = if stop.is_time_off { Cause::TimeOff } else { Cause::Stopped };
+            add(
+                cause,
+                stop.first.time,
+                goes_on.map_or(stop.until, |_| stop.until.plus(LONGEST_SLEEP)),
+            );
         }
         Self(minutes)
     }

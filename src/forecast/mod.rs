@@ -1,5 +1,6 @@
 //! The night before: what the loop will find on each morning, and what is wrong with that.
 
+pub(crate) mod day;
 mod finding;
 mod generator;
 mod health;
@@ -80,7 +81,9 @@ fn judge(
             }));
             findings.extend(of_loop.iter().cloned());
         }
-        findings.retain(|finding| !outlook.ignore.contains(&finding.code));
+        // A loop that its owner has suspended has no tomorrow to lose.
+        let is_suspended = health.is_some_and(|health| health.memory.suspended.is_some());
+        findings.retain(|finding| !is_suspended && !outlook.ignore.contains(&finding.code));
         findings.sort_by_key(|finding| finding.code);
         mornings.push(Morning { day, counts, findings });
     }

@@ -81,11 +81,20 @@ impl<'q> Shortage<'q> {
             return Some((None, Fix::Agent));
         }
         let index = self.question.filter(|_| self.is_stalled)?;
-        let (line, question) = (self.queue.rows()[index].line, self.queue.with_reason(index));
-        Some((Some(line), Fix::Answer { line, question, at: self.insertion_point() }))
+        let (row, question) = (&self.queue.rows()[index], self.queue.with_reason(index));
+        let (line, language) = (row.line, self.queue.language(row));
+        let fix = match asks_for_goal(self.queue, index) {
+            true => Fix::NextGoal(line),
+            false if row.takes_answer() => Fix::Answer { line, question, language },
+            false => remove(row, |_| true),
+        };
+        Some((Some(line), fix))
     }
 
     fn fix(&self, day: Day, count: usize, one_will_do: bool) -> (Option<u32>, Fix) {
+        if self.queue.goal_is_unwritten() {
+            return (None, Fix::WriteGoal);
+        }
         if self.queue.has_text_but_no_rows() {
             return (None, Fix::RewriteAsRows);
         }

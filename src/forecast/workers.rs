@@ -76,11 +76,16 @@ impl WorkerStatus<'_> {
         outage(self.memory, self.worker, AgentRole::First)
     }
 
+    pub fn is_time_off(&self) -> bool {
+        matches!(&self.call.answer, Some(RecordedAnswer::Wait(wait)) if wait.is_time_off())
+    }
+
     /// The outage of either agent that needs a person.
     fn bad_outage(&self) -> Option<Outage> {
         let is_covered = is_covered(self.memory, self.worker);
         let first = self.outage().filter(|outage| match (outage.cause, is_covered) {
             (Some(DownCause::Login), _) => true,
+            _ if self.is_time_off() => false,
             (Some(DownCause::UsageLimit), true) => false,
             (None, false) => self.now.since(outage.since) > LONG_OUTAGE,
             _ => self.now.since(outage.since) > LONG_DOWNTIME,
@@ -155,7 +160,10 @@ impl WorkerStatus<'_> {
             _ if is_idle => (Trouble::Idle, Fix::Agent),
             _ => return None,
         };
-        let (worker, agent) = (self.worker.clone(), last_words(self.memory, self.worker));
+        let is_agents = matches!(trouble, Trouble::AgentDown(_) | Trouble::Idle);
+        let agent =
+            if is_agents { last_words(self.memory, self.worker) } else { LastWords::default() };
+        let worker = self.worker.clone();
         Some(Finding::new(None, Problem::Worker { worker, trouble, agent }, fix))
     }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::log::PLAIN_LOG;
 use super::{GitPath, Repository, fields};
@@ -11,6 +12,7 @@ use crate::memory::{Commits, Head};
 
 /// A unit that pulls may bring in any number.
 const MOST_COMMITS: &str = "--max-count=1000";
+const MOST_HASHES: usize = 100;
 
 struct Logged<'a> {
     /// Only the old head has it.
@@ -68,6 +70,8 @@ impl Repository {
         let [added, removed] = [0, 1].map(|side| made.iter().map(|it| it.lines[side]).sum());
         let mut commits =
             Commits { files: paths.len() as u32, added, removed, ..Commits::default() };
+        commits.file_hashes =
+            paths.iter().take(MOST_HASHES).map(|path| xxh3_64(path.as_bytes()) as u32).collect();
         commits.vanished = vanished(&lost, &made, &paths);
         commits.extend(made.iter().rev().map(|commit| commit.id.to_owned()));
         Ok(commits)

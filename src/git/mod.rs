@@ -6,6 +6,7 @@ mod saving;
 mod status;
 pub mod work_tree;
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -68,6 +69,13 @@ impl Repository {
         #[cfg(not(unix))]
         let path = &*String::from_utf8_lossy(path);
         self.top.join(path)
+    }
+
+    /// Those that a commit writes to. A linked work tree has one of its own, and shares another.
+    pub fn git_folders(&self) -> BTreeSet<PathBuf> {
+        let shared =
+            self.run(&["rev-parse", "--git-common-dir"]).map(|path| self.top.join(path.trim_end()));
+        shared.iter().chain([&self.git_folder]).map(|folder| real_path(folder)).collect()
     }
 
     pub fn check_version(&self) -> Result<()> {

@@ -38,6 +38,19 @@ pub struct Changes {
     /// Those of `set_aside` that a unit may have marked.
     #[serde(skip_serializing_if = "is_default")]
     pub marked: Vec<RowId>,
+    /// The answers with which rows of `freed` were freed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub answers: Vec<(RowId, String)>,
+    /// Rows that became dated over a week ahead, and those that are so no longer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub far_off: Vec<RowId>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub near: Vec<RowId>,
+    /// Lines of the goal and the rules.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rules_added: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rules_removed: Vec<String>,
     /// Every row whose `[-]` means "under way", because an agent left it there.
     #[serde(skip_serializing_if = "is_default")]
     pub in_progress: Vec<RowId>,
@@ -79,7 +92,7 @@ pub enum Origin {
     Other,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CloseReason {
     Ticked,

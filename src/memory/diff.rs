@@ -71,7 +71,7 @@ pub fn compare(known: &KnownRows, queue: &Queue, out: &[RowId]) -> Comparison {
     let reword = |diff: &mut Diff, id, _| diff.close(id, CloseReason::Reworded);
     diff.find(reword, |diff| diff.by_start(|row| row.open.is_some(), ends_word));
     diff.find(reword, |diff| diff.by_label(|row| row.open.is_some(), likeness::title));
-    diff.finish(last_words(queue.source()))
+    diff.finish(last_words(queue.source()), queue.rules())
 }
 
 /// The outline, made to agree with the journal.
@@ -212,7 +212,7 @@ impl<'a> Diff<'a> {
     }
 
     /// The rest were deleted, or reworded if as many rows came as went.
-    fn finish(mut self, last_words: String) -> Comparison {
+    fn finish(mut self, last_words: String, rules: Vec<String>) -> Comparison {
         let (new, mut lost) = (self.new, std::mem::take(&mut self.gone));
         let deleted = self.changes.closed.iter().filter(|row| row.how == CloseReason::Deleted);
         let own: Vec<_> = deleted.map(|row| row.id).collect();
@@ -237,9 +237,18 @@ impl<'a> Diff<'a> {
             self.changes.opened.push(Opened { id, text, origin: Origin::Other, duplicates });
             self.outline[at].id = Some(id);
         }
+        let (old, words) = (&self.known.outline, |lines: &[String]| lines.join(" "));
+        // A paragraph that is only wrapped anew says the same.
+        if !old.last_words.is_empty() && words(&old.rules) != words(&rules) {
+            let missing = |from: &[String], to: &[String]| {
+                from.iter().filter(|it| !to.contains(it)).cloned().collect()
+            };
+            self.changes.rules_removed = missing(&old.rules, &rules);
+            self.changes.rules_added = missing(&rules, &old.rules);
+        }
         Comparison {
             changes: self.changes,
-            outline: Outline { rows: self.outline, last_words },
+            outline: Outline { rows: self.outline, last_words, rules },
             lost,
         }
     }

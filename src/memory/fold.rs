@@ -9,21 +9,27 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::migration::version_1_ending;
 use super::*;
 
-/// More than the longest day.
-const KEPT: Duration = Duration::from_secs(26 * 60 * 60);
+/// As far back as a late mail after the longest day reports.
+const KEPT: Duration = Duration::from_secs(31 * 60 * 60);
 const WORKERS_KEPT: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
 impl Memory {
     pub fn apply(&mut self, record: &Record) {
-        if record.answer == Some(RecordedAnswer::Resume) {
-            self.calls += 1;
-            self.resumed = self.calls;
-            self.rows.lost_waits.clear();
-            return self.rows.tries.clear();
+        match record.answer {
+            Some(RecordedAnswer::Resume) => {
+                self.calls += 1;
+                self.resumed = self.calls;
+                self.rows.lost_waits.clear();
+                self.rows.tries.clear();
+            }
+            Some(RecordedAnswer::Suspend) => _ = self.suspended.get_or_insert(record.time),
+            Some(RecordedAnswer::Continue) => self.suspended = None,
+            _ => {
+                self.apply_changes(record);
+                self.apply_ending(record);
+                self.apply_answer(record);
+            }
         }
-        self.apply_changes(record);
-        self.apply_ending(record);
-        self.apply_answer(record);
     }
 
     fn moment(&self, record: &Record) -> Moment {
@@ -45,12 +51,37 @@ impl Memory {
             let own =
                 out.iter_mut().filter(|it| it.row() == Some(id) && how != CloseReason::Reworded);
             let by_own_unit = own.map(|unit| unit.row_closed = true).count() > 0;
-            self.closed.push(ClosedRow { at, id, text, how, during_unit, by_own_unit, last_id });
+            let was_waiting = self.rows.set_aside.contains(&id);
+            self.closed.push(ClosedRow {
+                at,
+                id,
+                text,
+                how,
+                during_unit,
+                by_own_unit,
+                was_waiting,
+                last_id,
+            });
         }
         let added = changes.opened.iter().filter(|row| during_unit || row.origin == Origin::Refill);
         self.added.extend(added.map(|row| (row.id, (at.time, None))));
         for row in changes.noted.iter().filter(|row| row.was.is_some()) {
             self.added.entry(row.id).or_insert((at.time, row.was.clone())).0 = at.time;
+        }
+        for id in &changes.freed {
+            self.marked.remove(id);
+            let answer = changes.answers.iter().find(|it| it.0 == *id).map(|it| it.1.clone());
+            self.lifted.extend(during_unit.then_some((*id, (at.time, answer))));
+        }
+        // Earlier versions did not say which rows were dated.
+        let is_news = |id: &&RowId| during_unit && (self.version >= 3 || **id > last_id);
+        self.put_off.extend(changes.far_off.iter().filter(is_news).map(|&id| (id, at.time)));
+        if during_unit && changes.rules_removed.len() + changes.rules_added.len() > 0 {
+            self.rule_changes.push((
+                at.time,
+                changes.rules_removed.clone(),
+                changes.rules_added.clone(),
+            ));
         }
         self.marked.extend(changes.marked.iter().map(|&id| (id, at.time)));
         self.version = record.version;
@@ -160,19 +191,28 @@ impl Memory {
             _ => None,
         };
         let (at, worker, mut stop) = (self.moment(record), &record.worker, stop_of(&record.answer));
+        let is_time_off =
+            matches!(&record.answer, Some(RecordedAnswer::Wait(wait)) if wait.is_time_off());
         if let Some(call) = self.workers.get(worker).filter(|call| stop_of(&call.answer).is_some())
             && let Some(last) = self.stops.iter_mut().rfind(|last| last.worker == *worker)
         {
             last.until = at.time.min(call.at.time.plus(LONGEST_SLEEP));
-            let goes_on =
-                last.until == at.time && last.first.day == at.day && last.first.call > self.resumed;
+            let goes_on = last.until == at.time
+                && last.first.day == at.day
+                && last.first.call > self.resumed
+                && last.is_time_off == is_time_off;
             let kind = |stop: &Option<Stop>| stop.as_ref().map(discriminant);
             if let Some(same) = stop.take_if(|stop| goes_on && kind(stop) == kind(&last.stop)) {
                 last.stop = same;
             }
         }
-        let new =
-            stop.map(|stop| Standstill { worker: worker.clone(), stop, first: at, until: at.time });
+        let new = stop.map(|stop| Standstill {
+            worker: worker.clone(),
+            stop,
+            is_time_off,
+            first: at,
+            until: at.time,
+        });
         self.stops.extend(new);
     }
 
@@ -199,7 +239,9 @@ impl Memory {
         });
         self.closed.retain(|row| is_within(KEPT, row.at.time));
         self.added.retain(|_, (time, _)| is_within(KEPT, *time));
-        self.marked.retain(|_, time| is_within(KEPT, *time));
+        self.lifted.retain(|_, (time, _)| is_within(KEPT, *time));
+        self.put_off.retain(|_, time| is_within(KEPT, *time));
+        self.rule_changes.retain(|(time, ..)| is_within(KEPT, *time));
         self.events.retain(|(time, ..)| is_within(KEPT, *time));
         self.branches.retain(|_, time| is_within(SAVED_FOR, *time));
         self.released.retain(|_, time| is_within(SAVED_FOR, *time));

@@ -47,8 +47,14 @@ pub struct Memory {
     pub closed: Vec<ClosedRow>,
     /// When rows appeared during a unit, each with the text of any whose place it took.
     pub added: BTreeMap<RowId, (Timestamp, Option<String>)>,
-    /// When rows became blocked or held during one.
+    /// When rows became blocked or held during one, for as long as they are.
     pub marked: BTreeMap<RowId, Timestamp>,
+    /// When they ceased to be during one, each with any answer.
+    pub lifted: BTreeMap<RowId, (Timestamp, Option<String>)>,
+    /// When they were dated over a week ahead during one.
+    pub put_off: BTreeMap<RowId, Timestamp>,
+    /// The lines of the goal and the rules that went and came during one.
+    pub rule_changes: Vec<(Timestamp, Vec<String>, Vec<String>)>,
     /// Each with the number of the unit that it followed.
     pub events: Vec<(Timestamp, u64, TreeEvent)>,
     pub earlier: BTreeMap<RowId, EarlierTries>,
@@ -67,6 +73,7 @@ pub struct Memory {
     pub workers: BTreeMap<Worker, LastCall>,
     /// The number of the last call that was a `--resume`.
     pub resumed: u64,
+    pub suspended: Option<Timestamp>,
     pub passed_checks: BTreeSet<String>,
     /// The `--max-tries` of the last call.
     pub max_tries: u32,
@@ -101,6 +108,8 @@ pub struct ClosedRow {
     pub how: CloseReason,
     pub during_unit: bool,
     pub by_own_unit: bool,
+    /// It was blocked or held.
+    pub was_waiting: bool,
     /// Rows with a higher id are new since.
     pub last_id: RowId,
 }
@@ -110,6 +119,7 @@ pub struct ClosedRow {
 pub struct Standstill {
     pub worker: Worker,
     pub stop: Option<Stop>,
+    pub is_time_off: bool,
     pub first: Moment,
     /// The last of them, or the call after.
     pub until: Timestamp,

@@ -73,8 +73,8 @@ impl fmt::Display for Worker {
 pub struct Check {
     pub command: String,
     pub passed: bool,
-    /// The end of what it printed. This goes to the repair, and is not recorded.
-    #[serde(skip)]
+    /// The end of what it printed. A record has the last few lines, if it failed.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub output: String,
 }
 
@@ -101,6 +101,9 @@ pub enum RecordedAnswer {
     Wait(Wait),
     /// `--resume`.
     Resume,
+    /// `--suspend`, and the `--resume` that lifts only that.
+    Suspend,
+    Continue,
     /// The runner ended. SIGTERM may not have been a person's choice.
     Exit {
         terminated: bool,
@@ -132,6 +135,8 @@ pub enum Stop {
     },
     /// The queue's file is gone, with its plan `finished` or not.
     NoQueue { finished: bool },
+    /// The goal is still as `--init` left it.
+    NoGoal,
     /// The work tree has this `fault`, and no unit is to repair it.
     Tree { fault: Box<TreeFault> },
     /// The `row` with this text lost a wait or a date when a unit undid the queue's uncommitted edits.
@@ -164,12 +169,23 @@ pub enum Wait {
     AgentDown { since: Timestamp, until: Timestamp, cause: Option<DownCause> },
     /// So many `percent` of its plan are used.
     Usage { percent: u16, until: Timestamp },
+    /// It is outside `--hours`.
+    Hours { until: Timestamp },
+    /// Its owner has suspended it `since` then.
+    Suspended { since: Timestamp },
 }
 
 impl Stop {
     /// It bounds the bill for 24 hours, so `--resume` does not lift it.
     pub(crate) fn is_cap(&self) -> bool {
         matches!(self, Self::MaxUnits { .. } | Self::MaxCost { .. } | Self::MaxTokens { .. })
+    }
+}
+
+impl Wait {
+    /// Its owner wants no work now.
+    pub(crate) fn is_time_off(&self) -> bool {
+        matches!(self, Self::Hours { .. } | Self::Suspended { .. })
     }
 }
 

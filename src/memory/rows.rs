@@ -14,6 +14,8 @@ pub struct KnownRows {
     pub from_refill: BTreeSet<RowId>,
     /// The blocked and held ones.
     pub set_aside: BTreeSet<RowId>,
+    /// Those that are dated over a week ahead.
+    pub far_off: BTreeSet<RowId>,
     /// Those whose held box an agent left there.
     pub in_progress: Vec<RowId>,
     /// Those that were meant to wait, until a unit undid the queue's uncommitted edits.
@@ -60,6 +62,8 @@ impl KnownRows {
         self.set_aside.extend(&changes.set_aside);
         closed.iter().for_each(|id| _ = self.from_refill.remove(id));
         closed.iter().chain(&changes.freed).for_each(|id| _ = self.set_aside.remove(id));
+        self.far_off.extend(&changes.far_off);
+        closed.iter().chain(&changes.near).for_each(|id| _ = self.far_off.remove(id));
         closed.iter().chain(&changes.reset).for_each(|id| _ = self.tries.remove(id));
         self.in_progress.clone_from(&changes.in_progress);
         self.lost_waits.clone_from(&changes.lost_waits);
@@ -73,6 +77,8 @@ pub struct Outline {
     pub rows: Vec<OutlineRow>,
     /// How the file ended, by which one that is still being saved is known.
     pub last_words: String,
+    /// The lines of its goal and its rules.
+    pub rules: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

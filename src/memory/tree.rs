@@ -28,6 +28,9 @@ pub struct Commits {
     pub ids: Vec<String>,
     pub count: u32,
     pub files: u32,
+    /// Of the first few files, so that a day's mail counts each once.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file_hashes: Vec<u32>,
     pub added: u64,
     pub removed: u64,
     /// So many commits that the branch had before are no longer on it, in any form.

@@ -179,6 +179,13 @@ impl Row<'_> {
         self.keeps_order() && self.state_on(day, waits) != State::Actionable
     }
 
+    /// Whether it is blocked by nothing but its own marks, which an answer lifts.
+    pub(crate) fn takes_answer(&self) -> bool {
+        let mut waits =
+            self.blockers.iter().filter(|blocker| blocker.kind.state() == State::Blocked);
+        self.state() == State::Blocked && waits.all(|blocker| blocker.line >= self.line)
+    }
+
     /// Blocked, or held for itself.
     pub(crate) fn waits_for_person(&self) -> bool {
         self.state() == State::Blocked || self.is_set_aside()

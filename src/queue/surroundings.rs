@@ -53,6 +53,23 @@ impl Queue<'_> {
         Some(&paragraphs.find(|paragraph| paragraph.line == line)?.text)
     }
 
+    /// Why the row at `index` waits or is set aside, without its marker or its own text.
+    pub(crate) fn reason_given(&self, index: usize) -> String {
+        let (row, whole) = (&self.rows[index], self.with_reason(index));
+        let in_marker = row.blocker().and_then(|blocker| match &blocker.kind {
+            BlockerKind::WaitMarker(marker) | BlockerKind::HoldMarker(marker) => {
+                let inner = marker
+                    .strip_prefix(['(', '（', '[', '〔', '【'])?
+                    .strip_suffix([')', '）', ']', '〕', '】'])?;
+                Some(inner.split_once([':', '：'])?.1.trim().to_owned())
+            }
+            _ => None,
+        });
+        let says_more =
+            whole.split_whitespace().count() > self.identity(index).split_whitespace().count() + 1;
+        in_marker.or(says_more.then_some(whole)).unwrap_or_default()
+    }
+
     /// The text of the row at `index`, and its reason for waiting wherever that is written.
     pub(crate) fn with_reason(&self, index: usize) -> String {
         let row = &self.rows[index];

@@ -1,71 +1,129 @@
 //! What the runner's `--notify` sends.
 
-use super::layout::{PLAIN, blank, to_plain_text};
-use super::{finding, tree, why};
-use crate::dispatch::Alert;
-use crate::escape::{shorten, visible};
-use crate::forecast::Fix;
-use crate::forecast::workers::last_words;
-use crate::memory::{Memory, Stop, TreeEvent, Worker};
-use crate::queue::Queue;
+use serde::{Deserialize, Serialize};
 
-/// One message for all of `alerts`, with the first in its first line.
-pub fn message(
-    alerts: &[Alert],
-    queue: &Queue,
-    file: &str,
-    memory: &Memory,
-    worker: &Worker,
-) -> Option<String> {
-    let subject = match alerts.first()? {
-        Alert::Wiped(_) => "the queue was wiped",
-        Alert::AgentDown(outage) if outage.cause.is_some() => "the agent can't log in",
-        Alert::AgentDown(_) => "the agent is down",
-        Alert::Stopped(Stop::Rest { .. }) => "the loop rests until you answer",
-        Alert::Stopped(Stop::NoQueue { finished: true }) => "the plan is finished",
-        Alert::Stopped(_) => "the loop has stopped",
-        Alert::Question(_) => "the agent has a question",
-    };
-    let paragraphs = alerts.iter().map(|alert| match alert {
-        Alert::Wiped(lost) => format!("Cause: {}. {}", why::wiped(*lost), Fix::RestoreRows),
-        Alert::AgentDown(outage) => {
-            format!(
-                "The agent of {worker} has been down since {}. {}",
-                outage.since,
-                Fix::for_outage(outage.cause)
-            )
-        }
-        Alert::Stopped(stop @ Stop::LostWait { .. }) => {
-            let undone = memory.events.iter().rev().find_map(|(.., event)| match event {
-                TreeEvent::Undone { saved } if saved.is_queue => Some(tree::restore_command(saved)),
-                _ => None,
-            });
-            let command = undone.map(|command| format!(" To bring the edits back:\n{command}"));
-            format!("Cause: {}.{}", why::stop(stop, Some(worker)), command.unwrap_or_default())
-        }
-        Alert::Stopped(stop @ Stop::Tree { .. }) => {
-            format!("Cause: {}", why::stop(stop, Some(worker)))
-        }
-        Alert::Stopped(stop) => format!("Cause: {}.", why::stop(stop, Some(worker))),
-        Alert::Question(index) => {
-            format!("Line {}: {}", queue.rows()[*index].line, queue.with_reason(*index))
-        }
-    });
-    let agent = last_words(memory, worker);
-    let body = paragraphs.chain(finding::last_words(&agent));
-    Some(with_subject(subject, file, body))
+use super::layout::{PLAIN, Paragraph, RED, to_plain_text};
+use super::message::{Message, Verdict};
+use super::{Names, finding, tree, why, words};
+use crate::calendar::Timestamp;
+use crate::dispatch::Alert;
+use crate::forecast::{Fix, Trouble};
+use crate::memory::{Memory, Repair, RestCause, RowId, Stop, TreeEvent, Worker};
+use crate::queue::{Queue, State};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum AlertText {
+    /// A whole message, to be sent at once.
+    Urgent(String),
+    /// A paragraph. Several may go out in one message.
+    Question(String),
 }
 
-pub fn with_subject(subject: &str, file: &str, paragraphs: impl Iterator<Item = String>) -> String {
-    let body = paragraphs.flat_map(|paragraph| {
-        [
-            blank(),
-            paragraph
-                .lines()
-                .map(|line| (PLAIN, visible(&crate::secrets::mask(line)).into_owned()))
-                .collect(),
-        ]
-        .concat()
-    });
-    format!("FIX: {subject} ({})\n{}", visible(&shorten(file, 100)), to_plain_text(&body.collect()))
+/// What an alert is about.
+pub struct Scene<'a> {
+    pub names: &'a Names,
+    pub queue: &'a Queue<'a>,
+    pub ids: &'a [RowId],
+    pub memory: &'a Memory,
+    pub worker: &'a Worker,
+    pub now: Timestamp,
+}
+
+impl Scene<'_> {
+    pub fn word(&self, alert: &Alert) -> AlertText {
+        let Self { names, memory, worker, .. } = *self;
+        let cause = |clause: &str| Paragraph::new(RED, words::sentence(clause));
+        let (headline, paragraph) = match alert {
+            Alert::Question(index) => {
+                return AlertText::Question(to_plain_text(&[
+                    self.question(Paragraph::default(), *index)
+                ]));
+            }
+            Alert::Wiped(lost) => {
+                let text = format!(
+                    "{} went from the queue without a tick, and the agent did not bring them back",
+                    words::count(*lost, "row")
+                );
+                (
+                    "rows were lost".to_owned(),
+                    cause(&text)
+                        .say(["If you did not mean that, restore them from git.".to_owned()]),
+                )
+            }
+            Alert::AgentDown(outage) => {
+                let trouble = Trouble::AgentDown(outage.clone());
+                let paragraph =
+                    cause(&words::outage(outage, self.now)).evidence(memory, worker, &trouble);
+                (finding::headline(&trouble), paragraph.fix(&Fix::for_outage(outage.cause), names))
+            }
+            Alert::Stopped(stop) => (
+                why::stop_headline(stop).to_owned(),
+                self.stop(cause(&why::stop_cause(stop)), stop),
+            ),
+        };
+        let headline =
+            headline + &worker.0.iter().map(|name| format!(" (worker {name})")).collect::<String>();
+        AlertText::Urgent(
+            Message::new(Verdict::Fix, &names.project, &headline, vec![paragraph]).to_plain_text(),
+        )
+    }
+
+    fn question(&self, paragraph: Paragraph, index: usize) -> Paragraph {
+        paragraph
+            .question(self.queue, index, self.memory, self.ids.get(index).copied())
+            .how_to_answer(self.queue, index)
+    }
+
+    fn stop(&self, paragraph: Paragraph, stop: &Stop) -> Paragraph {
+        let Self { names, memory, worker, queue, .. } = *self;
+        let blocked_on = |line: u32| {
+            queue.rows().iter().position(|row| row.line == line && row.state() == State::Blocked)
+        };
+        let paragraph = match *stop {
+            Stop::Rest { line, cause: RestCause::Question }
+            | Stop::Rest { cause: RestCause::Row(line), .. }
+                if blocked_on(line).is_some() =>
+            {
+                return blocked_on(line)
+                    .into_iter()
+                    .fold(paragraph, |paragraph, index| self.question(paragraph, index));
+            }
+            Stop::MaxIdle { .. } => {
+                return paragraph.evidence(memory, worker, &Trouble::Idle).fix(&Fix::Agent, names);
+            }
+            Stop::LostWait { .. } => {
+                let undone = memory.events.iter().rev().find_map(|(.., event)| match event {
+                    TreeEvent::Undone { saved } if saved.is_queue => {
+                        Some(tree::restore_command(saved))
+                    }
+                    _ => None,
+                });
+                return paragraph
+                    .command("To bring the edits back: ", undone)
+                    .fix(&Fix::RestoreWait, names);
+            }
+            Stop::Tree { .. } => return paragraph.command("", Some(why::way_on(stop))),
+            Stop::SameRowLimit { repair: Some(Repair::Check), .. } => {
+                paragraph.evidence(memory, worker, &Trouble::CheckFails)
+            }
+            Stop::SameRowLimit { .. } => paragraph.evidence(memory, worker, &Trouble::Idle),
+            _ => paragraph,
+        };
+        paragraph.say([why::way_on(stop) + "."])
+    }
+}
+
+pub fn questions(project: &str, paragraphs: &[String]) -> String {
+    let first = Message::new(
+        Verdict::Read,
+        project,
+        &words::count(paragraphs.len(), "question"),
+        Vec::new(),
+    );
+    [&[first.to_plain_text()], paragraphs].concat().join("\n")
+}
+
+/// For a program that can't do its work at all.
+pub fn failure(project: &str, headline: &str, cause: &str) -> Message {
+    Message::new(Verdict::Fix, project, headline, vec![Paragraph::new(PLAIN, cause)])
 }

@@ -7,48 +7,28 @@ use serde::{Serialize, Serializer};
 
 use super::{reason, tree, why, words};
 use crate::calendar::Timestamp;
+use crate::dispatch::NEXT_GOAL;
 use crate::forecast::{Finding, Fix, GeneratorProblem, LastWords, Problem, Trouble};
-use crate::memory::Stop;
-use crate::queue::{Counts, Language, State};
-use crate::stream::DownCause;
+use crate::queue::{Counts, State};
 
-/// The problem in a few words, for the first line of a brief.
-pub fn headline(problem: &Problem) -> &'static str {
-    match problem {
-        Problem::NothingToTake { .. } | Problem::OnlyGenerator { .. } => {
-            "the loop has nothing to take"
-        }
-        Problem::Generator(_) | Problem::LastRowDated(_) => "the queue can't refill itself",
-        Problem::TooFew { .. } => "the loop will run short",
-        Problem::Conflict(_) => "the queue has a merge conflict",
-        Problem::Wiped(_) => "the queue was wiped",
-        Problem::FileGone => "the queue is gone",
-        Problem::PlanFinished => "the plan is finished",
-        Problem::Unreadable(_) | Problem::NoFile(_) => "part of the queue doesn't read",
-        Problem::Stuck(_) => "a row is stuck",
-        Problem::NeverCalled | Problem::Silent(_) => "the loop is not running",
-        Problem::Worker { trouble, .. } => match trouble {
-            Trouble::RunnerDied(_) => "the runner has died",
-            Trouble::StandsStill(..) => "the runner can't go on",
-            Trouble::Overdue(_) => "the loop has hung or ended",
-            Trouble::AgentDown(outage) => match outage.cause {
-                Some(DownCause::UsageLimit) => "the agent is at its usage limit",
-                Some(DownCause::Login) => "the agent can't log in",
-                None => "the agent is down",
-            },
-            Trouble::CheckFails => "the check still fails",
-            Trouble::Idle => "the agent gets nothing done",
-            Trouble::Stopped(_) => "the loop has stopped",
-        },
-        Problem::NothingFinished { .. } => "a day's units finished no row",
+/// In a few words, for a first line.
+pub fn headline(trouble: &Trouble) -> String {
+    match trouble {
+        Trouble::RunnerDied(_) => "the loop has died",
+        Trouble::StandsStill(..) => "the loop can't go on",
+        Trouble::Overdue(_) => "the loop has hung or ended",
+        Trouble::AgentDown(outage) => return format!("the agent {}", words::down(outage.cause)),
+        Trouble::CheckFails => "the check still fails",
+        Trouble::Idle => "the agent has stopped finishing rows",
+        Trouble::Stopped(stop) => why::stop_headline(stop),
     }
+    .to_owned()
 }
 
-/// What is wrong, without a full stop. With `now`, times are given as seen from then.
-pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
+/// What is wrong, without a full stop.
+fn cause(finding: &Finding) -> String {
     let line = finding.line.unwrap_or_default();
-    let when =
-        |time: &Timestamp| now.map_or_else(|| time.to_string(), |now| words::when(*time, now));
+    let when = Timestamp::to_string;
     let actionable = |counts: &Counts, day| {
         format!(
             "{} of {} open rows are actionable on {day} ({counts})",
@@ -114,18 +94,7 @@ pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
                     resets.unwrap_or_default()
                 )
             }
-            Trouble::Stopped(stop) => match stop {
-                Stop::Tree { fault } => format!("{worker} has stopped: {}", tree::fault(fault)),
-                Stop::NoFigure { money } => {
-                    format!("{worker} has stopped: {}", why::no_figure(*money))
-                }
-                Stop::LostWait { row } => format!(
-                    "{worker} has stopped: the row \"{row}\" lost its wait or date when uncommitted edits were undone"
-                ),
-                _ => format!(
-                    "{worker} has stopped: the agent left git in the middle of something, and could not put that right"
-                ),
-            },
+            Trouble::Stopped(stop) => format!("{worker} has stopped: {}", why::stop_cause(stop)),
             Trouble::CheckFails => {
                 format!("repairs have left the check failing, so {worker} gets no row")
             }
@@ -142,7 +111,7 @@ pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
 }
 
 /// What the agent last did and said, as sentences.
-pub fn last_words(agent: &LastWords) -> impl Iterator<Item = String> {
+fn last_words(agent: &LastWords) -> impl Iterator<Item = String> {
     let ending = agent.exit.map(|exit| format!("The last unit {}.", words::exit(exit)));
     ending
         .into_iter()
@@ -150,8 +119,7 @@ pub fn last_words(agent: &LastWords) -> impl Iterator<Item = String> {
         .chain(words::refused(&agent.refused).map(|calls| format!("It was {calls}")))
 }
 
-/// The sentences that follow the cause in a brief as well.
-pub fn evidence(problem: &Problem) -> Vec<String> {
+fn evidence(problem: &Problem) -> Vec<String> {
     match problem {
         Problem::Worker { agent, .. } | Problem::NothingFinished { agent, .. } => {
             last_words(agent).collect()
@@ -174,7 +142,7 @@ impl fmt::Display for Finding {
             Problem::Unreadable(_) => " The loop takes no row that it can't read.",
             _ => "",
         };
-        write!(f, "{}.{effect}", cause(self, None))?;
+        write!(f, "{}.{effect}", cause(self))?;
         evidence(&self.problem).iter().try_for_each(|sentence| write!(f, " {sentence}"))
     }
 }
@@ -184,13 +152,16 @@ impl fmt::Display for Fix {
         match self {
             Self::Remove { line, blockers } => f.write_str(&reason::how_to_remove(*line, blockers)),
             Self::AddRows { count, at } => write!(f, "Add {} {at}.", words::count(*count, "undated row")),
-            Self::Answer { line, question, at } => {
-                write!(f, "Answer line {line}, \"{question}\": add the next rows {at}, and tick it.")
+            Self::Answer { line, question, language } => {
+                write!(f, "Answer line {line}, \"{question}\": write \"{}\" under it.", words::answer_form(*language))
             }
+            Self::NextGoal(line) => write!(f, "Write the next goal at the top of the queue, and delete line {line}, \"{NEXT_GOAL}\"."),
             Self::RewriteAsRows => f.write_str(
                 "The file has text but no rows. If its work is in another form (a table, headings or plain bullets), \
                  rewrite each piece as \"- [ ] text\"; if not, add such a row.",
             ),
+            Self::WriteGoal => f.write_str("Write the goal at the top of the queue."),
+            Self::Settings => f.write_str("Put that right, or take the project out of the settings file."),
             Self::OpenBox(line) => write!(f, "Change the box on line {line} to [ ]."),
             Self::Resolve(conflict) => write!(
                 f,
@@ -204,29 +175,29 @@ impl fmt::Display for Fix {
             Self::RewriteLine(blocker) => f.write_str(&reason::fix(blocker)),
             Self::CommitAsText => f.write_str("Commit the queue as UTF-8 text."),
             Self::RewriteRow { line, language } => {
-                let wait = if *language == Language::Japanese { "(待)" } else { "(wait)" };
+                let wait = words::wait_form(*language);
                 write!(f, "Rewrite line {line} in new words, split it into sub-rows, or mark it {wait}.")
             }
-            Self::Start => f.write_str("Start the driver, and give both programs the same --state folder."),
-            Self::Restart => f.write_str("Start the driver again, and read its log to see why it ended."),
+            Self::Start => f.write_str("Start the loop. If it runs already, give both programs the same --state folder."),
+            Self::Restart => f.write_str("Start the loop again."),
             Self::Runner => f.write_str(
                 "Clear that cause, and it goes on by itself. If none is named, the process is suspended or hung: \
                  continue it, or end it and start it again.",
             ),
             Self::NextPlan => f.write_str("Write the next plan in its place, or end the loop."),
             Self::Agent => f.write_str(
-                "Get the agent working (login, usage limit, model, the right to edit and commit), then run \
-                 refill-loop on the queue with --resume.",
+                "Get the agent working again, then run refill-loop on the queue with --resume.",
             ),
             Self::Tree(Some(fault)) => f.write_str(&tree::way_back(fault)),
             Self::Tree(None) => f.write_str("Run git status, and finish or abort what it names."),
             Self::RestoreWait => f.write_str("Write the wait or the date again, or let the row go out with --resume."),
+            Self::Reach => f.write_str("See that the agent answers when you run it yourself. The loop then goes on by itself."),
             Self::LogIn => f.write_str("Log the agent in again. The loop then goes on by itself."),
             Self::Limit => f.write_str("The loop goes on by itself once the limit ends. To lose no time, raise the limit or add a --fallback agent."),
             Self::GiveFigures => f.write_str(
                 "Run the agent with its JSON stream, or drop the cap. Claude Code gives money and tokens, and Codex and Gemini CLI only tokens.",
             ),
-            Self::Check => f.write_str("Make the check pass, then run refill-loop on the queue with --resume."),
+            Self::Check => f.write_str("Make the check pass. The loop then goes on by itself."),
         }
     }
 }

@@ -12,6 +12,8 @@ use crate::queue::{Kind, State};
 
 #[derive(Serialize)]
 struct Forecast<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<&'a str>,
     file: &'a str,
     mornings: Vec<Morning<'a>>,
     #[serde(serialize_with = "rows")]
@@ -49,7 +51,8 @@ struct Warning {
     message: String,
 }
 
-pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
+/// One of several `has_name`.
+pub fn write(out: &mut impl Write, report: &Report, has_name: bool) -> io::Result<()> {
     let mornings = report.mornings.iter().map(|morning| Morning {
         date: morning.day,
         open: morning.counts.open(),
@@ -67,7 +70,13 @@ pub fn write(out: &mut impl Write, report: &Report) -> io::Result<()> {
         warnings.map(|it| Warning { lineno: it.line, message: it.to_string() }).collect();
     json_line(
         out,
-        &Forecast { file: report.file, mornings: mornings.collect(), rows: report, warnings },
+        &Forecast {
+            project: has_name.then_some(&report.names.project),
+            file: report.file,
+            mornings: mornings.collect(),
+            rows: report,
+            warnings,
+        },
     )
 }
 

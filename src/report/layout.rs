@@ -1,17 +1,17 @@
-//! Fits lists of any length into a page that reads on a phone.
+//! Fits paragraphs and lists of any length into a page that reads on a phone.
 
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use textwrap::{Options, WordSplitter};
 
-use crate::escape::cell;
-use crate::escape::shorten;
+use super::words::count;
+use crate::escape::{cell, shorten};
 use crate::secrets::mask;
 
-const WIDTH: usize = 72;
-/// So many entries of each list are shown before any list gets more.
-const GLANCE: usize = 3;
+/// No page shows more of a list, and none is cut to fewer while something else can give way.
+const MOST_ITEMS: usize = 40;
+const FEWEST_ITEMS: usize = 3;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -19,119 +19,166 @@ pub const RED: Style = AnsiColor::Red.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 
-/// Lines that are shown or left out together.
-pub type Lines = Vec<(Style, String)>;
-
-/// `text`, masked, escaped and wrapped, with its later lines indented further.
-pub fn wrap(style: Style, indent: &str, text: &str) -> Lines {
-    let later = format!("{indent}  ");
-    let options = Options::new(WIDTH).word_splitter(WordSplitter::NoHyphenation);
-    let options = options.initial_indent(indent).subsequent_indent(&later);
-    textwrap::wrap(&cell(&mask(text)), options)
-        .into_iter()
-        .map(|line| (style, line.into_owned()))
-        .collect()
+/// Users' or agents' `text` on one line, of at most so many characters. It is masked before it is cut.
+pub fn clip(text: &str, most: usize) -> String {
+    let text = mask(text);
+    let words: Vec<_> = text.split_whitespace().take(most).collect();
+    shorten(&words.join(" "), most).into_owned()
 }
 
-/// An entry of a list, cut after `most` lines.
-pub fn clip(style: Style, text: &str, most: usize) -> Lines {
-    let mut lines = wrap(style, "  ", &shorten(&mask(text), most * WIDTH));
-    if lines.len() > most {
-        lines.truncate(most);
-        if let Some((_, last)) = lines.last_mut() {
-            if textwrap::core::display_width(last) >= WIDTH {
-                last.pop();
+#[derive(Clone, Debug)]
+struct Line {
+    style: Style,
+    text: String,
+    /// It is to be copied, and so is never wrapped or joined to what follows.
+    is_command: bool,
+}
+
+/// Lines, and then perhaps a list.
+#[derive(Clone, Debug, Default)]
+pub struct Paragraph {
+    lines: Vec<Line>,
+    items: Vec<String>,
+    hidden: usize,
+    /// It is a question, which is never cut and takes none of the page's room.
+    is_whole: bool,
+}
+
+impl Paragraph {
+    pub fn new(style: Style, text: impl Into<String>) -> Self {
+        Self::default().styled(style, text)
+    }
+
+    pub fn styled(mut self, style: Style, text: impl Into<String>) -> Self {
+        self.lines.push(Line { style, text: text.into(), is_command: false });
+        self
+    }
+
+    pub fn say(self, lines: impl IntoIterator<Item = String>) -> Self {
+        lines.into_iter().fold(self, |paragraph, text| paragraph.styled(PLAIN, text))
+    }
+
+    /// A line that ends with a command.
+    pub fn command(mut self, label: &str, command: Option<String>) -> Self {
+        let line =
+            |command| Line { style: PLAIN, text: format!("{label}{command}"), is_command: true };
+        self.lines.extend(command.map(line));
+        self
+    }
+
+    /// Only the items that may be shown are ever made.
+    pub fn list(self, items: impl ExactSizeIterator<Item = String>) -> Self {
+        Self {
+            hidden: items.len().saturating_sub(MOST_ITEMS),
+            items: items.take(MOST_ITEMS).collect(),
+            ..self
+        }
+    }
+
+    pub fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+
+    /// With the blank line above it.
+    fn room(&self) -> usize {
+        if self.is_whole {
+            0
+        } else {
+            1 + self.lines.len() + self.items.len() + usize::from(self.hidden > 0)
+        }
+    }
+
+    /// Runs its lines together.
+    fn join(&mut self) {
+        let items = self
+            .items
+            .drain(..)
+            .chain((self.hidden > 0).then(|| format!("and {} more", self.hidden)));
+        let items = items.collect::<Vec<_>>().join("; ");
+        *self =
+            Self { hidden: 0, ..std::mem::take(self) }.say((!items.is_empty()).then_some(items));
+        self.lines.dedup_by(|line, before| {
+            let joins = !before.is_command;
+            if joins {
+                before.text = format!("{} {}", before.text, line.text.trim_start());
+                before.is_command = line.is_command;
             }
-            last.push('…');
-        }
-    }
-    lines
-}
-
-/// A line that is to be copied, and so is never wrapped.
-pub fn command(text: &str) -> Lines {
-    vec![(PLAIN, format!("    {}", cell(text)))]
-}
-
-pub fn blank() -> Lines {
-    vec![(PLAIN, String::new())]
-}
-
-/// A list that may be cut, with a count of what was.
-pub struct Section<'a> {
-    title: Lines,
-    entries: Box<dyn Iterator<Item = Lines> + 'a>,
-    left: usize,
-    shown: Lines,
-    /// So many entries are shown however long they are.
-    always: usize,
-    /// It gets room before the lists that are only background.
-    is_urgent: bool,
-}
-
-impl<'a> Section<'a> {
-    /// Only the entries that may be shown are ever made.
-    pub fn new(title: Option<String>, entries: impl ExactSizeIterator<Item = Lines> + 'a) -> Self {
-        let title =
-            title.map(|title| [blank(), wrap(BOLD, "", &title)].concat()).unwrap_or_default();
-        let (left, entries) = (entries.len(), Box::new(entries));
-        Self { title, entries, left, shown: Vec::new(), always: 0, is_urgent: false }
-    }
-
-    /// With the number of its entries in its title.
-    pub fn counted(title: &str, entries: impl ExactSizeIterator<Item = Lines> + 'a) -> Self {
-        Self::new(Some(format!("{title}: {}", entries.len())), entries)
-    }
-
-    pub fn urgent(self, always: usize) -> Self {
-        Self { always, is_urgent: true, ..self }
-    }
-
-    /// Shows one more entry if it fits in `room`. After one that doesn't, no other is shown.
-    fn grow(&mut self, room: &mut usize, force: bool) -> bool {
-        let Some(entry) = self.entries.next() else { return false };
-        // The last entry takes the place of the count.
-        let free = *room + usize::from(self.left == 1);
-        if entry.len() > free && !force {
-            self.entries = Box::new(std::iter::empty());
-            return false;
-        }
-        *room = free.saturating_sub(entry.len());
-        self.left -= 1;
-        self.shown.extend(entry);
-        true
+            joins
+        });
     }
 }
 
-/// `head`, and as much of each section as fits in `room` lines in all.
-pub fn fit(head: Lines, mut sections: Vec<Section>, room: usize) -> Lines {
-    sections.retain(|section| section.left > 0);
-    let frames: usize = sections.iter().map(|section| section.title.len() + 1).sum();
-    let mut room = room.saturating_sub(head.len() + frames);
-    for section in &mut sections {
-        (0..section.always).for_each(|_| _ = section.grow(&mut room, true));
-    }
-    let mut grow = |wanted: &dyn Fn(&Section) -> bool| {
-        let wanted = sections.iter_mut().filter(|section| wanted(section));
-        wanted.fold(false, |grew, section| section.grow(&mut room, false) | grew)
+/// Cuts the lists, then runs the later paragraphs together, and only then leaves the last ones out.
+pub fn fit(mut paragraphs: Vec<Paragraph>, room: usize) -> Vec<Paragraph> {
+    let is_over = |paragraphs: &[Paragraph], room| {
+        paragraphs.iter().map(Paragraph::room).sum::<usize>() > room
     };
-    (0..GLANCE).for_each(|round| _ = grow(&|section| round >= section.always));
-    while grow(&|section| section.is_urgent) {}
-    while grow(&|_| true) {}
-
-    let mut lines = head;
-    for Section { title, shown, left, .. } in sections {
-        lines.extend(title.into_iter().chain(shown));
-        lines.extend((left > 0).then(|| (PLAIN, format!("  ... and {left} more"))));
+    while is_over(&paragraphs, room)
+        && let Some(longest) = paragraphs
+            .iter_mut()
+            .filter(|it| it.items.len() > FEWEST_ITEMS)
+            .max_by_key(|it| it.items.len())
+    {
+        longest.items.pop();
+        longest.hidden += 1;
     }
-    lines
+    for index in (0..paragraphs.len()).rev() {
+        if is_over(&paragraphs, room) && !paragraphs[index].is_whole {
+            paragraphs[index].join();
+        }
+    }
+    let all = paragraphs.len();
+    while is_over(&paragraphs, room.saturating_sub(if paragraphs.len() < all { 2 } else { 0 }))
+        && let Some(last) = paragraphs.iter().rposition(|it| !it.is_whole).filter(|&last| last > 0)
+    {
+        paragraphs.remove(last);
+    }
+    let left_out = all - paragraphs.len();
+    paragraphs.extend((left_out > 0).then(|| {
+        Paragraph::new(
+            PLAIN,
+            format!("There is no room here for {}.", count(left_out, "lesser point")),
+        )
+    }));
+    paragraphs
 }
 
-/// Colour is always written. The stream takes it out where it is not wanted.
-pub fn write(out: &mut impl Write, lines: &Lines) -> io::Result<()> {
-    lines.iter().try_for_each(|(style, text)| writeln!(out, "{style}{text}{style:#}"))
+/// Colour is always written, and the stream takes it out where it is not wanted. Lines are wrapped
+/// only to a terminal's `width`.
+pub fn write(
+    out: &mut impl Write,
+    paragraphs: &[Paragraph],
+    width: Option<usize>,
+) -> io::Result<()> {
+    for (index, Paragraph { lines, items, hidden, .. }) in paragraphs.iter().enumerate() {
+        write!(out, "{}", if index > 0 { "\n" } else { "" })?;
+        let items = items
+            .iter()
+            .map(|item| format!("- {item}"))
+            .chain((*hidden > 0).then(|| format!("- and {hidden} more")));
+        for Line { style, text, is_command } in lines
+            .iter()
+            .cloned()
+            .chain(items.map(|text| Line { style: PLAIN, text, is_command: false }))
+        {
+            let indent = " ".repeat(text.len() - text.trim_start().len() + 2);
+            let options = |width| {
+                Options::new(width)
+                    .word_splitter(WordSplitter::NoHyphenation)
+                    .subsequent_indent(&indent)
+            };
+            let text = cell(&mask(&text)).into_owned();
+            let text = width
+                .filter(|_| !is_command)
+                .map_or(text.clone(), |width| textwrap::fill(&text, options(width)));
+            writeln!(out, "{style}{text}{style:#}")?;
+        }
+    }
+    Ok(())
 }
 
-pub fn to_plain_text(lines: &Lines) -> String {
-    lines.iter().flat_map(|(_, text)| [text, "\n"]).collect()
+pub fn to_plain_text(paragraphs: &[Paragraph]) -> String {
+    let mut styled = Vec::new();
+    let _ = write(&mut styled, paragraphs, None);
+    anstream::adapter::strip_str(&String::from_utf8_lossy(&styled)).to_string()
 }

@@ -1,7 +1,8 @@
 //! The last 24 hours as a strip, the hours by cause, and the units by outcome.
 
-use super::layout::{PLAIN, Section, wrap};
-use super::words::{OUTCOMES, outcome_key};
+use super::layout::{BOLD, Paragraph};
+use super::words::{self, OUTCOMES, outcome_key};
+use crate::dispatch::spending;
 use crate::forecast::Health;
 use crate::forecast::ledger::{Cause, Ledger};
 
@@ -12,6 +13,7 @@ pub fn sign_and_key(cause: Cause) -> (char, &'static str) {
         Cause::NoResult => ('▒', "no_result"),
         Cause::AgentDown => ('▄', "agent_down"),
         Cause::Stopped => ('░', "stopped"),
+        Cause::TimeOff => ('▂', "time_off"),
         Cause::NotRunning => ('▁', "not_running"),
     }
 }
@@ -27,29 +29,23 @@ pub fn totals(health: &Health) -> [(&'static str, usize); OUTCOMES.len()] {
     })
 }
 
-pub fn section(health: &Health) -> Section<'static> {
+pub fn paragraph(health: &Health) -> Paragraph {
     let ledger = Ledger::new(&health.memory, health.now);
     let strip: String = ledger.hours().map(|cause| sign_and_key(cause).0).collect();
-    let legend = Cause::ALL.map(|cause| {
+    let legend = Cause::ALL.into_iter().filter(|&cause| hours(&ledger, cause) > 0.0).map(|cause| {
         let (sign, key) = sign_and_key(cause);
         format!("{sign} {} {} h", key.replace('_', " "), hours(&ledger, cause))
     });
     let totals = totals(health).into_iter().filter(|&(_, count)| count > 0);
+    let totals = totals.map(|(key, count)| format!("{count} {}", key.replace('_', " ")));
     let totals: Vec<_> =
-        totals.map(|(key, count)| format!("{count} {}", key.replace('_', " "))).collect();
+        totals.chain(words::spending(spending::total(&health.memory, health.units()))).collect();
     let clock = health.now.clock();
     let lines = [
         format!("{clock} {strip} {clock}"),
-        legend[..2].join("  "),
-        legend[2..].join("  "),
-        format!(
-            "Units: {}",
-            if totals.is_empty() { "none ended".to_owned() } else { totals.join(", ") }
-        ),
+        legend.collect::<Vec<_>>().join("  "),
+        totals.join(", "),
     ];
-    let spent =
-        super::words::spending(crate::dispatch::spending::total(&health.memory, health.units()));
-    let spent = spent.map(|spent| format!("Spent: {spent}"));
-    let lines = lines.iter().chain(&spent).flat_map(|line| wrap(PLAIN, "  ", line)).collect();
-    Section::new(Some("The last 24 hours".to_owned()), [lines].into_iter()).urgent(1)
+    Paragraph::new(BOLD, "The last 24 hours")
+        .say(lines.into_iter().filter(|it| !it.is_empty()).map(|line| format!("  {line}")))
 }

@@ -9,12 +9,15 @@ pub mod github;
 pub mod json;
 mod layout;
 mod ledger;
+pub mod message;
 pub mod progress;
 mod prompt;
 pub mod reason;
 pub mod replay;
 pub mod rows;
+mod sentences;
 pub mod status;
+pub mod status_json;
 pub mod text;
 mod tree;
 mod why;
@@ -29,18 +32,41 @@ pub use answer::{AnswerText, Wording};
 use prompt::Prompt;
 
 use crate::calendar::Timestamp;
+use crate::escape::shell_word;
 use crate::forecast::to_read::ToRead;
 use crate::forecast::{Health, Morning};
-use crate::memory::Worker;
+use crate::memory::{RowId, Worker};
 use crate::queue::{Queue, Warning};
+
+/// A message shows so many characters of a row.
+const ROW_CHARS: usize = 200;
+
+/// How a message names a project, and the commands for it.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    pub project: String,
+    /// The queue and any `--state`, as words of a command.
+    pub arguments: Vec<String>,
+    /// The command that starts its loop, if that is known.
+    pub start: Option<String>,
+}
+
+impl Names {
+    fn command(&self, flags: &str) -> String {
+        let words: String =
+            self.arguments.iter().map(|word| format!(" {}", shell_word(word))).collect();
+        format!("refill-loop{words} {flags}")
+    }
+}
 
 /// A forecast, with what its renderers need beside it.
 pub struct Report<'a> {
+    pub names: &'a Names,
     pub file: &'a str,
     pub queue: &'a Queue<'a>,
     pub mornings: &'a [Morning],
     pub health: Option<&'a Health>,
-    pub to_read: ToRead,
+    pub to_read: &'a ToRead,
     pub now: Timestamp,
     /// The indexes of the rows that workers have now.
     pub out: Vec<(usize, &'a Worker)>,
@@ -52,6 +78,18 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
+    /// The index of the open row on `line`, and its id if that is known.
+    fn row_on(&self, line: u32) -> Option<(usize, Option<RowId>)> {
+        let index = self.queue.rows().binary_search_by_key(&line, |row| row.line).ok()?;
+        Some((index, self.health.and_then(|health| health.seen.ids.get(index).copied())))
+    }
+
+    /// The command that shows the log of the unit with this `number`, if there is one.
+    fn log_command(&self, number: Option<u64>) -> Option<String> {
+        let number = number.filter(|&number| (self.log)(number).is_some())?;
+        Some(self.names.command(&format!("--log --unit {number}")))
+    }
+
     /// Why the row at `index` is in its state, or that a worker has it.
     fn reason(&self, index: usize) -> Cow<'static, str> {
         match self.out.iter().find(|(row, _)| *row == index) {

@@ -32,11 +32,11 @@ impl Event {
             (Work::Review, _) => {
                 format!("review of {}", words::count(unit.context.finished.len(), "row"))
             }
-            (Work::Probe, _) => "probe: does the agent work at all?".to_owned(),
+            (Work::Probe, _) => "asking whether the agent works at all".to_owned(),
             (_, Some(line)) => {
                 format!("line {line}: {}", shorten(text.row.as_deref().unwrap_or_default(), 100))
             }
-            (_, None) => "refill: no row is actionable".to_owned(),
+            (_, None) => "refill: no row is ready, so the agent plans more".to_owned(),
         };
         let tries = Some(unit.context.tries).filter(|&tries| tries > 0);
         let attempt = tries.map(|tries| format!(" (try {})", tries + 1)).unwrap_or_default();

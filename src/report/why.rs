@@ -1,16 +1,26 @@
 //! The reason for an answer. A stop or a wait also says what ends it, and when.
 
 use super::{tree, words};
+use crate::calendar::Timestamp;
 use crate::dispatch::{Answer, Unit};
 use crate::forecast::Fix;
 use crate::memory::{Repair, RestCause, Retry, Stop, Wait, Work, Worker};
 use crate::queue::Queue;
 
-/// `worker` is `None` where nothing is remembered. Scripts depend on every byte of those reasons.
+/// `worker` is `None` where nothing is remembered.
 pub fn answer(answer: &Answer, queue: &Queue, worker: Option<&Worker>) -> String {
     match answer {
         Answer::Unit(it) => unit(it, queue),
-        Answer::Stop(it) => stop(it, worker),
+        // Scripts depend on every byte of this one.
+        Answer::Stop(Stop::SameRowLimit { count, repair, .. }) if worker.is_none() => {
+            let (unit, result) = if repair.is_some() {
+                ("repair", "is still damaged")
+            } else {
+                ("refill", "still has nothing")
+            };
+            format!("{unit} handed out {count} times and the queue {result} - a human has to look")
+        }
+        Answer::Stop(it) => stop(it),
         Answer::Wait(it) => wait(it),
     }
 }
@@ -55,106 +65,163 @@ pub fn wiped(lost: usize) -> String {
     format!("the queue is wiped: {lost} open rows went without a tick")
 }
 
-pub fn stop(stop: &Stop, worker: Option<&Worker>) -> String {
-    let name = worker.cloned().unwrap_or_default();
-    let next_unit =
-        |until: &Option<_>| until.map(|time| format!("; one more unit goes out at {time}"));
+pub fn stop(stop: &Stop) -> String {
+    format!("{}. {}", stop_cause(stop), way_on(stop))
+}
+
+/// In a few words, for a first line.
+pub fn stop_headline(stop: &Stop) -> &'static str {
     match stop {
-        Stop::SameRowLimit { count, repair, until } => {
-            let (unit, result, cure) = match repair {
-                None => ("refill", "the queue still has nothing", "An actionable row"),
-                Some(Repair::Check) => ("repair", "the check still fails", "A check that passes"),
-                Some(Repair::Tree) => ("repair", "git is still not in order", "Putting that right"),
- Some(Repair::Uncommitted) => ("repair", "the last row's work is not committed", "Committing it"),
-                Some(_) => ("repair", "the queue is still damaged", "Fixing the file"),
-            };
-            let cause =
-                format!("{unit} handed out {count} times and {result} - a human has to look");
-            match (worker, next_unit(until)) {
-                (None, _) => cause,
-                (_, None) => format!("{cause}. {cure} ends this stop; it does not lift by itself"),
-                (_, Some(next)) => {
-                    format!("{cause}. {cure} ends this stop, as do --resume and the next day{next}")
-                }
-            }
+        Stop::SameRowLimit { repair: None, .. } => "the agent's plans lead to no finished row",
+        Stop::SameRowLimit { repair: Some(Repair::Check), .. } => "the check still fails",
+        Stop::SameRowLimit { repair: Some(Repair::Conflict | Repair::Wipe), .. } => {
+            "the queue is still damaged"
         }
-        Stop::MaxIdle { count, until } => format!(
-            "{count} units went to {name} and no row closed (--max-idle) - a human has to look at the agent. \
-             --resume ends this stop, as do a finished row and the next day{}",
-            next_unit(until).unwrap_or_default()
-        ),
-        Stop::MaxUnits { until, .. } | Stop::MaxCost { until, .. } | Stop::MaxTokens { until, .. } => {
-            cap(stop, &name) + &next_unit(until).unwrap_or_default()
+        Stop::SameRowLimit { .. } | Stop::Tree { .. } => {
+            "the loop waits for you to put git in order"
         }
-        Stop::NoFigure { money } => format!("{}. {}", no_figure(*money), Fix::GiveFigures.to_string().trim_end_matches('.')),
-        Stop::NoQueue { finished: true } => {
-            "the plan is finished: its last unit put the file away. A new file in its place ends this stop".to_owned()
+        Stop::MaxIdle { .. } => "the agent has stopped finishing rows",
+        Stop::MaxUnits { .. } | Stop::MaxCost { .. } | Stop::MaxTokens { .. } => {
+            "the day's cap was reached"
         }
-        Stop::NoQueue { finished: false } => {
-            "the queue's file is gone, and a repair did not bring it back. A file in its place ends this stop".to_owned()
+        Stop::NoFigure { .. } => "the cap on spending can't be kept",
+        Stop::Rest { cause: RestCause::GoalMet, .. } => {
+            "the goal is met, and the loop needs the next"
         }
-        Stop::Tree { fault } => format!(
-            "{}. The loop goes on by itself once that is over, or with --resume as the project is. {}",
-            tree::fault(fault),
-            tree::way_back(fault)
-        ),
-        Stop::LostWait { row } => format!(
-            "the row \"{row}\" was meant to wait, but uncommitted edits to the queue were undone while the agent \
-             worked. Writing its wait or date again ends this stop, and --resume lets the row go out"
-        ),
-        Stop::Rest { line, cause } => {
-            let cause = match cause {
-                RestCause::Question => format!("the row on line {line} waits for you"),
-                RestCause::GoalMet => format!("the goal is met, so line {line} asks for the next"),
-                RestCause::Row(line) => format!("the rows that are left need you, first the one on line {line}"),
-                RestCause::Date(day) => format!("the next row frees up on {day}"),
-            };
-            format!(
-                "the loop rests: {cause}. An actionable row ends this stop; until then there is one refill a day"
-            )
-        }
+        Stop::Rest { cause: RestCause::Question, .. } => "the loop waits for your answer",
+        Stop::Rest { .. } => "no row is ready",
+        Stop::NoQueue { finished: true } => "the plan is finished, and the loop needs the next",
+        Stop::NoQueue { .. } => "the queue's file is gone",
+        Stop::NoGoal => "the goal is not written yet",
+        Stop::LostWait { .. } => "a row has lost its wait",
     }
 }
 
-/// How a cap was reached.
-pub fn cap(stop: &Stop, worker: &Worker) -> String {
+/// A clause.
+pub fn stop_cause(stop: &Stop) -> String {
+    let times = |count: &u32| words::count(*count as usize, "time");
     match stop {
+        Stop::SameRowLimit { count: 0, repair: None, .. } => {
+            "no row is ready, and --same-row-limit 0 lets the agent plan none".to_owned()
+        }
+        Stop::SameRowLimit { count, repair, .. } => {
+            let (task, result) = match repair {
+                None => ("plan", "no row got finished"),
+                Some(Repair::Check) => ("repair", "the check still fails"),
+                Some(Repair::Tree) => ("repair", "git is still not in order"),
+                Some(Repair::Uncommitted) => ("repair", "the last row's work is not committed"),
+                Some(Repair::Conflict | Repair::Wipe) => ("repair", "the queue is still damaged"),
+            };
+            format!("the agent was sent to {task} {}, and {result}", times(count))
+        }
+        Stop::MaxIdle { count, .. } => {
+            format!("the agent ran {} in a row and finished nothing (--max-idle)", times(count))
+        }
+        Stop::MaxUnits { count, .. } => {
+            format!("the agent ran {} in 24 hours, which reaches --max-units", times(count))
+        }
         Stop::MaxCost { spent, .. } => {
-            format!("the agent has cost {spent} in 24 hours, which reaches --max-cost")
+            format!("the agent cost {spent} in 24 hours, which reaches --max-cost")
         }
         Stop::MaxTokens { tokens, .. } => format!(
-            "the agent has used {} in 24 hours, which reaches --max-tokens",
+            "the agent used {} in 24 hours, which reaches --max-tokens",
             words::tokens(*tokens)
         ),
-        Stop::MaxUnits { count, .. } => {
-            format!("{worker} has had {count} units in 24 hours, the cap of --max-units")
+        Stop::NoFigure { money: true } => {
+            "the agent does not say what it costs, so --max-cost would cap nothing".to_owned()
         }
-        _ => String::new(),
-    }
-}
-
-pub fn no_figure(money: bool) -> &'static str {
-    match money {
-        true => "the agent does not say what it costs, so --max-cost would cap nothing",
-        false => {
+        Stop::NoFigure { .. } => {
             "the agent does not say how many tokens it uses, so --max-tokens would cap nothing"
+                .to_owned()
+        }
+        Stop::NoQueue { finished: true } => {
+            "the plan is finished: the agent did its last row, and put the file away".to_owned()
+        }
+        Stop::NoQueue { .. } => {
+            "the queue's file is gone, and a repair did not bring it back".to_owned()
+        }
+        Stop::NoGoal => "the goal is not written yet".to_owned(),
+        Stop::Tree { fault } => tree::fault(fault),
+        Stop::LostWait { row } => {
+            format!(
+                "the row \"{row}\" was meant to wait, but uncommitted edits to the queue were undone while the agent worked"
+            )
+        }
+        Stop::Rest { line, cause } => match cause {
+            RestCause::Question => format!("the loop rests: the row on line {line} waits for you"),
+            RestCause::GoalMet => "the loop rests: the goal is met".to_owned(),
+            RestCause::Row(line) => format!(
+                "the loop rests: the rows that are left need you, first the one on line {line}"
+            ),
+            RestCause::Date(day) => format!("the loop rests: the next row frees up on {day}"),
+        },
+    }
+}
+
+/// What ends a stop, without a full stop.
+pub fn way_on(stop: &Stop) -> String {
+    let again = |until: &Option<Timestamp>| {
+        until.map(|time| format!(". The agent runs again at {}", moment(time))).unwrap_or_default()
+    };
+    let fix = |fix: Fix| fix.to_string().trim_end_matches('.').to_owned();
+    match stop {
+        Stop::SameRowLimit { repair: None, until, .. } => {
+            format!("Add a row that it can do{}", again(until))
+        }
+        Stop::SameRowLimit { until, .. } => {
+            format!("Put that right, and the loop goes on by itself{}", again(until))
+        }
+        Stop::MaxIdle { until, .. } => {
+            format!("Put right what holds it up, and then use --resume{}", again(until))
+        }
+        Stop::MaxUnits { until, .. }
+        | Stop::MaxCost { until, .. }
+        | Stop::MaxTokens { until, .. } => {
+            format!("Wait, or raise the cap{}", again(until))
+        }
+        Stop::NoFigure { .. } => fix(Fix::GiveFigures),
+        Stop::NoQueue { .. } => "A queue in its place lets the loop go on".to_owned(),
+        Stop::NoGoal => fix(Fix::WriteGoal),
+        Stop::Tree { fault } => {
+            format!("The loop goes on by itself once that is over. {}", tree::way_back(fault))
+        }
+        Stop::LostWait { .. } => fix(Fix::RestoreWait),
+        Stop::Rest { line, cause: RestCause::GoalMet } => fix(Fix::NextGoal(*line)),
+        Stop::Rest { .. } => {
+            "It goes on as soon as a row is ready, and looks for new work once a day".to_owned()
         }
     }
 }
 
+/// A clause, and a sentence without its full stop.
 pub fn wait(wait: &Wait) -> String {
     match wait {
-        Wait::Worker { other, until } => format!(
-            "no row can go out, and {other} holds a unit. This wait ends when a row frees up or the other \
-             workers finish, or when their leases run out at {until}"
-        ),
-        Wait::AgentDown { since, until, cause } => format!(
-            "the agent {} since {since}. A probe that succeeds ends this wait, \
-             as does --resume; the next probe goes out at {until}",
-            words::down(*cause)
-        ),
-        Wait::Usage { percent, until } => format!(
-            "{percent}% of the agent's plan is used, which reaches --max-usage. This wait ends when the plan resets, at {until}"
-        ),
+        Wait::Worker { other, until } => {
+            format!(
+                "no row is free while {other} is at work. This one goes on when that is done, or at {}",
+                moment(*until)
+            )
+        }
+        Wait::AgentDown { until, cause, .. } => {
+            format!(
+                "the agent {}. It is tried again at {}, or at once after --resume",
+                words::down(*cause),
+                moment(*until)
+            )
+        }
+        Wait::Usage { percent, until } => {
+            format!(
+                "{percent}% of the agent's plan is used (--max-usage). Work goes on when that resets, at {}",
+                moment(*until)
+            )
+        }
+        Wait::Hours { until } => {
+            format!("it is outside --hours. Work goes on at {}", moment(*until))
+        }
+        Wait::Suspended { .. } => "the loop is suspended. Work goes on after --resume".to_owned(),
     }
+}
+
+fn moment(time: Timestamp) -> String {
+    format!("{} on {}", time.clock(), time.day())
 }

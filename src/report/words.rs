@@ -3,19 +3,77 @@
 use std::time::Duration;
 
 use crate::calendar::Timestamp;
+use crate::dispatch::outage::Outage;
 use crate::exit::Exit;
-use crate::memory::{Ending, Handout, Outcome, Repair, Work};
+use crate::memory::{Ending, Handout, Outcome, Repair, RestCause, Stop, Work};
+use crate::queue::Language;
 use crate::stream::{DownCause, Spending};
+
+const MESSAGE_BYTES: usize = 600;
 
 /// `1 row` or `2 rows`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `1 row is` or `2 rows are`.
+pub fn are(number: usize, noun: &str) -> String {
+    format!("{} {}", count(number, noun), if number == 1 { "is" } else { "are" })
+}
+
+pub fn capital(text: &str) -> String {
+    let mut rest = text.chars();
+    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).collect()
+}
+
 /// `clause`, with a capital and a full stop.
 pub fn sentence(clause: &str) -> String {
-    let mut rest = clause.chars();
-    rest.next().into_iter().flat_map(char::to_uppercase).chain(rest).chain(['.']).collect()
+    capital(clause) + "."
+}
+
+/// `40 minutes` or `3 hours`.
+pub fn roughly(span: Duration) -> String {
+    match span.as_secs() as usize / 60 {
+        minutes @ ..55 => count(minutes, "minute"),
+        minutes => count((minutes + 30) / 60, "hour"),
+    }
+}
+
+pub fn answer_form(language: Language) -> &'static str {
+    if language == Language::Japanese { "- 回答：..." } else { "- Answer: ..." }
+}
+
+pub fn wait_form(language: Language) -> &'static str {
+    if language == Language::Japanese { "(待)" } else { "(wait)" }
+}
+
+/// An agent's message on one line. A long one ends with what is left to do, so its end is kept.
+pub fn quoted_message(message: &str) -> String {
+    let words = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    let end = crate::stream::tidy::end_of(&words, MESSAGE_BYTES);
+    let end = end.split_once(' ').filter(|_| end.len() < words.len()).map_or(end, |(_, rest)| rest);
+    format!("\"{}{end}\"", if end.len() < words.len() { "…" } else { "" })
+}
+
+/// How a try ended and what the agent said, a sentence each.
+pub fn last_words(ended: Option<Exit>, message: Option<&str>, calls: &[String]) -> Vec<String> {
+    let ended = ended.filter(|&it| it != Exit::SUCCESS).map(|it| format!("It {}.", exit(it)));
+    let said = message.map(|message| format!("It said: {}", quoted_message(message)));
+    [ended, refused(calls).map(|calls| format!("It was {calls}")), said]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// A clause.
+pub fn outage(outage: &Outage, now: Timestamp) -> String {
+    let state = match outage.cause {
+        Some(DownCause::UsageLimit) => "has been at its usage limit",
+        Some(DownCause::Login) => "has not been able to log in",
+        None => "has been down",
+    };
+    let resets = outage.resets.map(|time| format!(". The limit resets at {}", when(time, now)));
+    format!("the agent {state} since {}{}", when(outage.since, now), resets.unwrap_or_default())
 }
 
 /// `40 s`, `14 min` or `2 h 05 min`.
@@ -31,8 +89,18 @@ pub fn duration(span: Duration) -> String {
 pub fn when(time: Timestamp, now: Timestamp) -> String {
     match now.day().days_after(time.day()) {
         0 => format!("{} today", time.clock()),
+        -1 => format!("{} tomorrow", time.clock()),
         1 => format!("{} yesterday", time.clock()),
         _ => format!("{} on {}", time.clock(), time.day()),
+    }
+}
+
+/// Whether a stop needs a person, in a few words.
+pub fn stop_label(stop: &Stop) -> &'static str {
+    if stop.is_cap() || matches!(stop, Stop::Rest { cause: RestCause::Date(_), .. }) {
+        "Waiting"
+    } else {
+        "Waiting for you"
     }
 }
 

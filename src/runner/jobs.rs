@@ -89,6 +89,7 @@ impl Runner {
             let now = if let Doing::Agent(now) = &doing { now.as_deref() } else { None };
             self.console.show(&format!("{name} has run"), started.elapsed(), now);
             self.lock.beat(doing.clone());
+            self.outbox.tick();
             let has_stalled = stall_timeout.is_some_and(|limit| quiet.elapsed() >= limit);
             must_end_now().then_some(Exit::Interrupted).or(has_stalled.then_some(Exit::Stalled))
         };

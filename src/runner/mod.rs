@@ -5,12 +5,12 @@ pub mod agent;
 mod check;
 mod console;
 mod jobs;
+mod outbox;
 pub mod signals;
 mod waiting;
 mod work_tree;
 
 use std::path::PathBuf;
-use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -23,14 +23,15 @@ use crate::dispatch::{Answer, Call, Unit};
 use crate::exit::Exit;
 use crate::forecast::workers::Doing;
 use crate::memory::{Outcome, RecordedAnswer, Repair, RowId, Stop, Work};
-use crate::process::{Supervisor, notify};
-use crate::report::AnswerText;
+use crate::process::Supervisor;
 use crate::report::progress::Event;
+use crate::report::{AnswerText, words};
 use crate::secrets::Secrets;
 use crate::state::logs::{LogKind, Logs};
 use crate::state::runners::RunnerLock;
 use crate::tree::Watcher;
 use agent::Agent;
+use outbox::Outbox;
 use signals::{Shutdown, shutdown};
 
 /// A loop that stands stopped for its check runs that again this often.
@@ -77,7 +78,7 @@ struct Runner {
     /// What was last printed of a stop or a wait, and of the queue's warnings.
     shown_reason: String,
     shown_warnings: Vec<String>,
-    notifiers: Vec<JoinHandle<()>>,
+    outbox: Outbox,
     supervisor: Supervisor,
     console: Console,
     logs: Logs,
@@ -122,7 +123,12 @@ pub fn run(settings: Settings, mut caller: Caller, mut call: Call) -> Result<Opt
         secrets,
         shown_reason: String::new(),
         shown_warnings: Vec::new(),
-        notifiers: Vec::new(),
+        outbox: Outbox::open(
+            settings.notify.clone(),
+            caller.names.project.clone(),
+            caller.folder.runner_file(&call.worker).with_extension("outbox"),
+            console.clone(),
+        ),
         console,
         settings,
         caller,
@@ -152,7 +158,7 @@ impl Runner {
                 }
                 _ => {
                     self.show_reason(&answer, &text);
-                    self.stand_by(&answer, text.action, queue_before)?;
+                    self.stand_by(&answer, queue_before)?;
                 }
             }
         }
@@ -232,12 +238,7 @@ impl Runner {
     }
 
     /// Sleeps on a stop or a wait, but keeps an eye on a tree or a check that is its cause.
-    fn stand_by(
-        &mut self,
-        answer: &Answer,
-        action: &str,
-        queue: crate::input::Stamp,
-    ) -> Result<()> {
+    fn stand_by(&mut self, answer: &Answer, queue: crate::input::Stamp) -> Result<()> {
         let is_for_check = self.check_fails()
             && matches!(
                 answer,
@@ -253,7 +254,9 @@ impl Runner {
         let now = Timestamp::now()?;
         let until =
             spans.into_iter().flatten().map(|span| now.plus(span)).chain(answer.until()).min();
-        self.sleep(until, action, queue)?;
+        let label =
+            if let Answer::Stop(stop) = answer { words::stop_label(stop) } else { "Waiting" };
+        self.sleep(until, &format!("{label},"), queue)?;
         self.look_at_tree(true);
         // A repair is not paid for on an old result.
         let is_stale =
@@ -262,7 +265,7 @@ impl Runner {
     }
 
     /// Shows and sends what a recorded call has brought.
-    fn tell(&mut self, News { ended, alert, warnings, resumed, number, .. }: News) {
+    fn tell(&mut self, News { ended, alerts, warnings, resumed, number, .. }: News) {
         self.number = number;
         if let Some(((kind, span), ending)) = self.ran_for.take().zip(ended) {
             self.console.print(&Event::ended(
@@ -276,7 +279,8 @@ impl Runner {
         if !self.tree_has_fault() {
             self.resumed = resumed;
         }
-        self.send(alert.map(|alert| self.secrets.mask(&alert).into_owned()));
+        alerts.into_iter().for_each(|alert| self.outbox.add(alert));
+        self.outbox.tick();
         let new = warnings.iter().filter(|it| !self.shown_warnings.contains(it));
         new.take(MOST_WARNINGS).for_each(|it| self.console.print(&Event::note("warning", it)));
         self.shown_warnings = warnings;
@@ -284,24 +288,14 @@ impl Runner {
 
     /// Another probe, or another worker's new lease, makes no new wait.
     fn show_reason(&mut self, answer: &Answer, text: &AnswerText) {
-        let reason = if matches!(answer, Answer::Wait(_)) { text.action } else { &text.why };
+        let reason = match answer {
+            Answer::Wait(wait) => format!("{:?}", std::mem::discriminant(wait)),
+            _ => text.why.clone(),
+        };
         if self.shown_reason != reason {
             self.console.print(&Event::note(text.action, text.why.clone()));
-            self.shown_reason = reason.to_owned();
+            self.shown_reason = reason;
         }
-    }
-
-    /// From a thread, so that a command that hangs does not hold up the loop.
-    fn send(&mut self, message: Option<String>) {
-        let Some((script, message)) = self.settings.notify.clone().zip(message) else { return };
-        self.notifiers.retain(|notifier| !notifier.is_finished());
-        let console = self.console.clone();
-        let send = move || {
-            if let Err(error) = notify::send(&script, message) {
-                console.warn(&format!("{error:#}"));
-            }
-        };
-        self.notifiers.extend(thread::Builder::new().spawn(send).ok());
     }
 
     /// Records that this runner has not died.
@@ -313,6 +307,6 @@ impl Runner {
             None => {}
         }
         self.watcher.iter().filter(|_| self.project_is_there()).for_each(Watcher::close);
-        self.notifiers.drain(..).for_each(|notifier| _ = notifier.join());
+        self.outbox.close();
     }
 }

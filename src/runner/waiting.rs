@@ -1,7 +1,7 @@
 //! Waits out a stop, or a fault of the machine's.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
@@ -13,11 +13,12 @@ use crate::caller::Caller;
 use crate::dispatch::Call;
 use crate::forecast::workers::Doing;
 use crate::input::Stamp;
-use crate::report::alert;
+use crate::report::alert::{self, AlertText};
 use crate::report::progress::Event;
 use crate::state::journal::JOURNAL;
 
 const POLL: Duration = Duration::from_secs(1);
+const SETTLE: Duration = Duration::from_millis(200);
 /// A call that fails is made again this often, and a person is told after this long.
 const RETRY: Duration = Duration::from_secs(2);
 const LONG_FAILURE: Duration = Duration::from_secs(5 * 60);
@@ -48,18 +49,15 @@ impl Runner {
             if shutdown().is_some() {
                 return Ok(None);
             }
+            self.outbox.tick();
             nap(RETRY);
             shown = error;
         }
     }
 
     fn give_up(&mut self, cause: &str) {
-        let cause = std::iter::once(cause.to_owned());
-        self.send(Some(alert::with_subject(
-            "the loop can't go on",
-            &self.caller.input.name,
-            cause,
-        )));
+        let message = alert::failure(&self.caller.names.project, "the loop can't go on", cause);
+        self.outbox.add(AlertText::Urgent(message.to_plain_text()));
     }
 
     /// The lock went with the state folder, if that was deleted.
@@ -90,12 +88,20 @@ impl Runner {
         bail!(cause)
     }
 
+    /// A `git switch` changes the queue a moment before it changes the branch.
+    fn let_edits_settle(&self) {
+        let started = Instant::now();
+        while started.elapsed() < SETTLE && shutdown().is_none() {
+            nap(SETTLE / 4);
+        }
+    }
+
     /// Ends at `until`, on a new day, at a signal, when the queue or the journal changes, or after
     /// an hour. `queue` is how it stood before the call read it, so that no edit is missed.
     pub(super) fn sleep(
         &mut self,
         until: Option<Timestamp>,
-        action: &str,
+        label: &str,
         queue: Stamp,
     ) -> Result<()> {
         let (journal, start) = (self.caller.folder.path.join(JOURNAL), Timestamp::now()?);
@@ -104,6 +110,9 @@ impl Runner {
             let now = Timestamp::now()?;
             let has_changed = self.caller.input.stamp() != queue
                 || journal.metadata().ok().map(|it| it.len()) != Some(self.caller.loaded.length);
+            if self.watcher.is_some() && self.caller.input.stamp() != queue {
+                self.let_edits_settle();
+            }
             if has_changed
                 || !now.is_within(start, end)
                 || now.day() != start.day()
@@ -112,9 +121,10 @@ impl Runner {
                 return Ok(());
             }
             self.ensure_project()?;
-            self.console.show(&format!("asleep on a {action}"), now.since(start), None);
+            self.console.show(label, now.since(start), None);
             self.lock.beat(Doing::Sleeping);
             self.supervisor.tidy(0);
+            self.outbox.tick();
             nap(end.since(now).min(POLL));
         }
     }

@@ -9,7 +9,7 @@ use super::signals::shutdown;
 use crate::calendar::clock::{Stopwatch, nap};
 use crate::dispatch::{NextWork, Unit};
 use crate::forecast::workers::Doing;
-use crate::memory::{TreeFault, Work};
+use crate::memory::TreeFault;
 use crate::report::progress::Event;
 use crate::tree::Watcher;
 
@@ -75,8 +75,9 @@ impl Runner {
     pub(super) fn look_when_unlocked(&mut self) {
         let is_locked =
             |runner: &Self| runner.watcher.as_ref().is_some_and(|it| it.repository.is_locked());
+        let was_locked = is_locked(self);
         self.look_at_tree(false);
-        let was_locked = self.locked_since.is_some() || is_locked(self);
+        let was_locked = was_locked || self.locked_since.is_some() || is_locked(self);
         while is_locked(self)
             && let since = *self.locked_since.get_or_insert_with(Stopwatch::start)
             && since.elapsed() < LOCK_PATIENCE
@@ -105,7 +106,7 @@ impl Runner {
     pub(super) fn before_unit(&mut self, unit: &Unit) {
         self.look_at_tree(false);
         if self.call.tree.is_some() {
-            self.with_git(|watcher| watcher.before_unit(matches!(unit.work, Work::Repair(_))));
+            self.with_git(|watcher| watcher.before_unit(unit.work));
         }
         let memory = &self.caller.loaded.memory;
         let today = memory.workers.get(&self.call.worker).map(|call| call.at.time.day());

@@ -74,7 +74,8 @@ impl Watcher {
             .filter(|&path| is_gone(path) && path != queue && !self.is_leftover(path));
         let mut undone = vec![Vec::from_iter(files)];
         let old = copy.files.get(queue).and_then(|(_, entry)| entry.committed.as_ref());
-        if let Some((edited, old)) = copy.queue.as_ref().zip(old) {
+        if let Some((edited, old)) = copy.queue.as_ref().zip(old).filter(|_| !self.is_queue_spoilt)
+        {
             let (old, now) = (self.repository.blob(&old.blob)?, self.read_queue());
             if let [Ok(old), Ok(edited), Ok(now)] =
                 [&old, edited, &now].map(|bytes| Text::decode(bytes))

@@ -18,7 +18,9 @@ use crate::calendar::clock::Stopwatch;
 use crate::dispatch::TreeFacts;
 use crate::git::work_tree::real_path;
 use crate::git::{GitPath, Repository, Status};
-use crate::memory::{Files, HalfDone, Head, RowId, Saved, TreeEvent, TreeFault, Worker};
+use crate::memory::{
+    Files, HalfDone, Head, Repair, RowId, Saved, TreeEvent, TreeFault, Work, Worker,
+};
 use crate::state::folder::{Folder, open_private};
 use crate::state::snapshot;
 use edits::EditsCopy;
@@ -41,6 +43,7 @@ pub struct Watcher {
     /// The branches when the unit started, and the copy of the edits that were uncommitted then.
     branches: BTreeSet<String>,
     copy: Option<EditsCopy>,
+    is_queue_spoilt: bool,
     refs: Refs,
     sharing: Sharing,
     /// Another worker was at work here during the last unit.
@@ -95,6 +98,7 @@ impl Watcher {
             accepted: None,
             branches: BTreeSet::new(),
             copy: None,
+            is_queue_spoilt: false,
             refs: Refs::new(&repository, &real_queue, worker),
             sharing: Sharing::new(&repository, &real_path(&state_file)),
             was_shared: false,
@@ -187,6 +191,12 @@ impl Watcher {
             fault: self.fault(),
             is_units_fault: self.state.is_units_fault,
             was_shared: self.was_shared,
+            queue_is_edited: self
+                .look
+                .status
+                .files
+                .get(&self.queue[0])
+                .is_some_and(|it| it.committed.is_some()),
             leftovers: self
                 .state
                 .leftovers
@@ -218,9 +228,12 @@ impl Watcher {
         Saved { name, files: self.files(paths), in_subfolder, is_queue }
     }
 
-    /// `is_repair` keeps what the last unit left as the repair's to deal with.
-    pub fn before_unit(&mut self, is_repair: bool) -> Result<()> {
-        self.state.leftovers.retain(|leftovers| is_repair || leftovers.row.is_some());
+    /// What the last unit left is a repair's to deal with, and so is a queue that it has spoilt.
+    pub fn before_unit(&mut self, work: Work) -> Result<()> {
+        self.state
+            .leftovers
+            .retain(|leftovers| matches!(work, Work::Repair(_)) || leftovers.row.is_some());
+        self.is_queue_spoilt = matches!(work, Work::Repair(Repair::Wipe | Repair::Conflict));
         self.was_shared = !self.sharing.begin();
         self.branches = self.repository.branches()?;
         self.copy_edits()

@@ -103,6 +103,9 @@ impl Prompt {
             }
         };
         self.quote(others, tree::file_list(&context.other_files));
+        if context.queue_is_edited {
+            self.say("Commit the queue with the edits that it has already.");
+        }
         self.quote(
             "The project's check, which must pass: ",
             context.check_command.clone().unwrap_or_default(),

@@ -8,6 +8,9 @@ use crate::escape::shorten;
 use crate::queue::{BlockerKind, Queue, Row};
 use crate::report::{tree, words};
 
+/// The last row's prompt has no room for these, and no row below it.
+const MORE_WAYS: &str = " In that case also mark any row that needs it with (after: its first few words). If it \
+    only has to be tried again later, leave it unmarked and say why.";
 /// So many of the rows that were passed over are listed.
 const MOST_ROWS: usize = 5;
 /// A date without a year that is read as more days past than this may have meant the coming one.
@@ -49,7 +52,7 @@ impl Prompt {
             None => "If only a person can take it further, add (wait: your question) to the row",
         };
         let is_last = queue.last_row() == Some(index);
-        let mark = if is_last { "" } else { " In that case also mark any row that needs it with (after: its first few words)." };
+        let mark = if is_last { "" } else { MORE_WAYS };
         self.say(format!(
             "First read the goal and any rules at the top of the queue. {work}, since lines move. \
              {ask}, leave it open and commit.{mark}"
@@ -61,7 +64,7 @@ impl Prompt {
         );
         self.say(
             "You may split the row into indented sub-rows, add a row for other work that you notice, and leave a \
-             note as a bullet under a later row. Do not tick other rows, lift a wait, edit the goal or discard others' edits.",
+             note as a bullet under it or a later row. Do not tick other rows, lift a wait, edit the goal or discard others' edits.",
         );
         if is_last && queue.generator().is_none() {
             self.say(

@@ -1,0 +1,259 @@
+//! `--init`: adds the current folder to the settings, and says what is left to do.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use toml_edit::{Item, Table, TableLike, Value};
+
+use super::services::INSTALL_CRON;
+use super::settings::file::{self, DIR, PROJECTS, QUEUE, SettingsFile};
+use super::settings::project::{DEFAULT_QUEUE, Project, name_of};
+use super::settings::{Form, Values, form_of};
+use crate::escape::visible;
+use crate::git::Repository;
+use crate::git::work_tree::real_path;
+use crate::input::Input;
+use crate::process::notify;
+use crate::queue::NEW_QUEUE;
+use crate::state::folder::create_private_folder;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum KnownAgent {
+    Claude,
+    Codex,
+    Gemini,
+}
+
+impl KnownAgent {
+    /// With its stream, and the right to edit and commit.
+    pub fn line(self) -> &'static str {
+        match self {
+            Self::Claude => {
+                "claude -p --output-format stream-json --verbose --permission-mode acceptEdits --allowedTools Bash"
+            }
+            Self::Codex => "codex exec --json --sandbox workspace-write",
+            Self::Gemini => "gemini --output-format stream-json --skip-trust --approval-mode yolo",
+        }
+    }
+
+    fn program(self) -> &'static str {
+        self.line().split(' ').next().unwrap_or_default()
+    }
+
+    fn rights(self) -> &'static str {
+        match self {
+            Self::Codex => {
+                "write in this folder, its git folder (hooks too) and the temporary folder"
+            }
+            _ => {
+                "edit files and run any shell command as you, so a container or a spare account is safer"
+            }
+        }
+    }
+
+    /// Its line, with leave to write to the `queue`, and for Codex to commit, wherever those are.
+    fn words(self, dir: &Path, queue: &Path) -> Vec<String> {
+        let mut folders =
+            Vec::from_iter(queue.parent().filter(|it| !it.starts_with(dir)).map(Path::to_owned));
+        let mut words: Vec<_> = self.line().split(' ').map(str::to_owned).collect();
+        match Repository::of_folder(dir, queue) {
+            _ if self != Self::Codex => {}
+            Some(repository) => folders.extend(repository.git_folders()),
+            None => {
+                words.push("--skip-git-repo-check".to_owned());
+                folders.push(dir.join(".git"));
+            }
+        }
+        let flag = if self == Self::Gemini { "--include-directories" } else { "--add-dir" };
+        for folder in folders {
+            words.extend([
+                flag.to_owned(),
+                folder.strip_prefix(dir).unwrap_or(&folder).to_string_lossy().into_owned(),
+            ]);
+        }
+        words
+    }
+}
+
+/// Gives what to print.
+pub fn init(
+    agent: KnownAgent,
+    queue: Option<&Path>,
+    name: Option<&str>,
+    given: &Values,
+) -> Result<String> {
+    ensure!(
+        !queue.is_some_and(|queue| Input::new(queue).is_stdin()),
+        "--init needs a file, and not standard input"
+    );
+    let dir = real_path(&std::env::current_dir()?);
+    let _turn = wait_for_turn();
+    let mut file = SettingsFile::read()?;
+    let old = file.projects.iter().find(|it| real_path(&it.dir) == dir);
+    let name =
+        name.map(str::to_owned).or(old.map(|it| it.name.clone())).unwrap_or_else(|| name_of(&dir));
+    let namesake = file.projects.iter().find(|it| it.name == name && real_path(&it.dir) != dir);
+    if let Some(other) = namesake.filter(|other| other.dir.exists()) {
+        bail!(
+            "the name {name} is taken by {}; give this project another with --name",
+            other.dir.display()
+        );
+    }
+
+    // A project that was moved keeps its settings.
+    let before = old.or(namesake);
+    let all = before
+        .iter()
+        .fold(file.shared.clone(), |shared, own| shared.under(&own.values))
+        .under(given);
+    let mut changes = given.clone();
+    let queue = queue.map(utf8).transpose()?;
+    let queue_name = queue.or(all.first(QUEUE)).unwrap_or(DEFAULT_QUEUE);
+    let queue_path = real_path(&file::expand(Path::new(queue_name)));
+    let own_line = all
+        .0
+        .get("run")
+        .filter(|words| words.first().is_some_and(|it| Path::new(it).ends_with(agent.program())));
+    let is_kept = own_line.is_some() && (old.is_some() || agent != KnownAgent::Codex);
+    let mut words =
+        own_line.filter(|_| is_kept).cloned().unwrap_or_else(|| agent.words(&dir, &queue_path));
+    if all.first("model").is_some() && words.iter().all(|word| !word.contains("{model}")) {
+        words.extend(["--model", "{model}"].map(str::to_owned));
+    }
+    changes.0.extend((Some(&words) != all.0.get("run")).then(|| ("run".to_owned(), words.clone())));
+    changes.0.extend(
+        (queue.is_some() || before.is_none())
+            .then(|| (QUEUE.to_owned(), vec![queue_name.to_owned()])),
+    );
+    let (old_name, is_new_dir) = (before.map(|it| it.name.clone()), old.is_none());
+
+    let table = table_of(&mut file, old_name.as_deref(), &name)?;
+    if is_new_dir {
+        set(table, DIR, utf8(&dir)?.into());
+    }
+    for (key, words) in &changes.0 {
+        set(table, key, to_value(key, words));
+    }
+    let is_queue_new = write_new_queue(&queue_path).with_context(|| queue_name.to_owned())?;
+    file.write()?;
+    let is_standard = words.join(" ").starts_with(agent.line());
+    advice(&SettingsFile::read()?, is_standard.then_some(agent), is_queue_new)
+}
+
+fn utf8(path: &Path) -> Result<&str> {
+    path.to_str().with_context(|| {
+        format!("{}: the settings can't hold a path that is not UTF-8", path.display())
+    })
+}
+
+/// Two of these at once would lose one's project. Where a folder can't be locked, none waits.
+fn wait_for_turn() -> Option<File> {
+    let path = real_path(&file::path().ok()?);
+    create_private_folder(path.parent()?).ok()?;
+    File::open(path.parent()?).ok().filter(|folder| folder.lock().is_ok())
+}
+
+fn table_of<'f>(
+    file: &'f mut SettingsFile,
+    old_name: Option<&str>,
+    name: &str,
+) -> Result<&'f mut dyn TableLike> {
+    // Comments at the end of the file stay above a new table.
+    let mut new = Table::new();
+    if old_name.is_none() {
+        let end = file.document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
+        if !end.is_empty() {
+            new.decor_mut().set_prefix(end + "\n\n");
+            file.document.set_trailing("");
+        }
+    }
+    let mut implicit = Table::new();
+    implicit.set_implicit(true);
+    let projects = file
+        .document
+        .entry(PROJECTS)
+        .or_insert(implicit.into())
+        .as_table_like_mut()
+        .context("project is no table")?;
+    if let Some(renamed) = old_name.filter(|old| *old != name).and_then(|old| projects.remove(old))
+    {
+        projects.insert(name, renamed);
+    }
+    if !projects.contains_key(name) {
+        projects.insert(name, new.into());
+    }
+    projects.get_mut(name).and_then(Item::as_table_like_mut).context("the project is no table")
+}
+
+/// The comments around a value that is replaced stay.
+fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => _ = table.insert(key, value.into()),
+    }
+}
+
+fn to_value(key: &str, words: &[String]) -> Value {
+    match (form_of(key), words) {
+        (Some(Form::Switch), _) => true.into(),
+        (Some(Form::One), [.., word]) => {
+            let number = word.parse::<i64>().ok().filter(|it| it.to_string() == *word);
+            number.map_or_else(|| word.into(), Value::from)
+        }
+        _ => words.iter().collect(),
+    }
+}
+
+/// Gives whether it did. A file that exists is never written to.
+fn write_new_queue(path: &Path) -> std::io::Result<bool> {
+    if path.symlink_metadata().is_ok() {
+        return if path.is_dir() {
+            Err(std::io::ErrorKind::IsADirectory.into())
+        } else {
+            Ok(false)
+        };
+    }
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    File::create_new(path)?.write_all(NEW_QUEUE.as_bytes()).map(|()| true)
+}
+
+/// `agent` is `None` if the owner has changed its line.
+fn advice(file: &SettingsFile, agent: Option<KnownAgent>, is_queue_new: bool) -> Result<String> {
+    let project = Project::here(file)?;
+    let (program, queue) = (project.values.first("run").unwrap_or_default(), &project.input.name);
+    let mut lines = vec![format!("{} is set up, in {}", project.name(), file.path.display())];
+    lines.push(match agent {
+        Some(agent) => format!("The agent, {program}, may {}.", agent.rights()),
+        None => format!("Your own line for {program} is kept."),
+    });
+    let warnings = [
+        which::which(program).is_err().then(|| format!("{program} is not on PATH. Install it, and log it in.")),
+        project.dir.as_ref().is_some_and(|dir| Repository::of_folder(&real_path(dir), dir).is_none()).then(|| {
+            "this folder is in no git repository, so the agent can't commit. Run: git init".to_owned()
+        }),
+        (project.values.first("notify").is_none() && notify::mailer().is_none()).then(|| {
+            "the night's warning would reach nobody, since there is no mailer and no notify command. \
+             Run this again with --notify COMMAND."
+                .to_owned()
+        }),
+    ];
+    lines.extend(warnings.into_iter().flatten().map(|warning| format!("Warning: {warning}")));
+    lines.push(String::new());
+    lines.extend(is_queue_new.then(|| {
+        format!("Write the goal in the new {queue}. Until then, the agent is not called.")
+    }));
+    lines.extend(["Start the loop:", "  refill-loop --start"].map(str::to_owned));
+    let scheduler =
+        if cfg!(target_os = "macos") { "refill-loop --print launchd" } else { INSTALL_CRON };
+    lines.extend([
+        "Set up the night's check, once for all projects:".to_owned(),
+        format!("  {scheduler}"),
+    ]);
+    Ok(lines.iter().map(|line| format!("{}\n", visible(line))).collect())
+}

@@ -1,0 +1,188 @@
+//! The loop and the night's check for cron, systemd and launchd. For a project in the settings, they
+//! name no value from there, so that a later change takes effect.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::init::KnownAgent;
+use super::samples::{fill, only, program, text};
+use super::settings::Values;
+use super::settings::file::{self, PATH_VARIABLE, SettingsFile};
+use super::settings::lasting::LoopSettings;
+use super::settings::project::Project;
+use crate::escape::{shell_word, systemd, xml};
+
+/// Run again, it replaces its own line.
+pub const INSTALL_CRON: &str =
+    "(crontab -l | grep -v '# refill-loop$'; refill-loop --print cron) | crontab -";
+const MAIL: &str = r#"mail -s "$REFILL_LOOP_SUBJECT" "$(id -un)""#;
+const SYSTEMD: [&str; 3] = [
+    include_str!("../../samples/systemd/refill-loop.service"),
+    include_str!("../../samples/systemd/queue-forecast.service"),
+    include_str!("../../samples/systemd/queue-forecast.timer"),
+];
+const LAUNCHD: [&str; 2] = [
+    include_str!("../../samples/launchd/refill-loop.plist"),
+    include_str!("../../samples/launchd/queue-forecast.plist"),
+];
+
+pub struct Services<'a> {
+    project: &'a Project,
+    /// The flags that were typed, with the settings at the top if the project is not listed.
+    values: Values,
+    given: &'a Values,
+    /// The settings apply, and list some project.
+    has_projects: bool,
+    variables: Vec<(&'static str, String)>,
+}
+
+impl<'a> Services<'a> {
+    pub fn new(
+        project: &'a Project,
+        file: Option<&SettingsFile>,
+        given: &'a Values,
+    ) -> Result<Self> {
+        let has_projects = file.is_some_and(|file| !file.projects.is_empty());
+        let is_elsewhere =
+            [PATH_VARIABLE, "XDG_CONFIG_HOME"].iter().any(|name| std::env::var_os(name).is_some());
+        let config = (has_projects && is_elsewhere).then(|| text(&file::path()?)).transpose()?;
+        let mut values =
+            if project.dir.is_some() { given.clone() } else { project.values.clone().under(given) };
+        values.make_paths_absolute()?;
+        let variables = Vec::from_iter(config.map(|path| (PATH_VARIABLE, path)));
+        Ok(Self { project, values, given, has_projects, variables })
+    }
+
+    /// For all projects, or else for this one's queue. Cron itself mails what is printed.
+    fn night_command(&self, for_all: bool, is_for_cron: bool) -> Result<Vec<String>> {
+        let values = if for_all { self.given } else { &self.values };
+        ensure!(
+            !for_all || values.first("state").is_none(),
+            "one check serves all projects; keep --state with --init"
+        );
+        let mut words = vec![program("queue-forecast")?];
+        words.extend(match for_all {
+            true => vec!["--all".to_owned(), "--send".to_owned()],
+            false => vec![text(&self.project.input.path)?],
+        });
+        let notify = values.first("notify").or((!for_all && !is_for_cron).then_some(MAIL));
+        let pairs =
+            [("--state", values.first("state")), ("--format", Some("brief")), ("--notify", notify)];
+        words.extend(
+            pairs
+                .into_iter()
+                .filter_map(|(flag, value)| Some([flag, value?].map(str::to_owned)))
+                .flatten(),
+        );
+        words.push("--quiet".to_owned());
+        Ok(words)
+    }
+
+    fn loop_command(&self) -> Result<Vec<String>> {
+        let (mut values, mut words) = (self.values.clone(), vec![program("refill-loop")?]);
+        if self.project.dir.is_some() {
+            words.push("--start".to_owned());
+        } else {
+            words.push(text(&self.project.input.path)?);
+            values.0.entry("notify".to_owned()).or_insert(vec![MAIL.to_owned()]);
+            values
+                .0
+                .entry("run".to_owned())
+                .or_insert(KnownAgent::Claude.line().split(' ').map(str::to_owned).collect());
+        }
+        Ok([words, values.arguments::<LoopSettings>()].concat())
+    }
+
+    pub fn cron(&self) -> Result<String> {
+        only(self.given, &["notify", "state"])?;
+        let words = self.night_command(self.has_projects, true)?;
+        ensure!(
+            words.iter().all(|word| !word.contains('\n')),
+            "a crontab line can't hold a line break"
+        );
+        let variables =
+            self.variables.iter().map(|(name, value)| format!("{name}={}", shell_word(value)));
+        let words: Vec<_> =
+            variables.chain(words.iter().map(|word| shell_word(word).into())).collect();
+        // An unescaped % ends the command.
+        let job = format!("0 23 * * * {}", words.join(" ").replace('%', r"\%"));
+        Ok(match (self.has_projects, self.values.first("notify")) {
+            (true, _) => format!("{job} # refill-loop\n"),
+            (_, Some(_)) => format!("{job} >/dev/null\n"),
+            _ => format!("CONTENT_TYPE=\"text/plain; charset=utf-8\"\n{job}\n"),
+        })
+    }
+
+    pub fn systemd(&self) -> Result<String> {
+        let assignment =
+            |name: &str, value: &str| systemd(&format!("{name}={value}")).replace("$$", "$") + " ";
+        let command = |words: &[String]| {
+            // The program's own path is taken as it stands.
+            let quoted = words.iter().enumerate().map(|(at, word)| {
+                if at == 0 { systemd(word).replace("$$", "$") } else { systemd(word) }
+            });
+            quoted.collect::<Vec<_>>().join(" ")
+        };
+        self.fill(&SYSTEMD.join("\n"), command, assignment, |folder| folder.replace('%', "%%"))
+    }
+
+    pub fn launchd(&self) -> Result<String> {
+        let entry = |name: &str, value: &str| {
+            format!("\n    <key>{name}</key><string>{}</string>", xml(value))
+        };
+        let command = |words: &[String]| {
+            words.iter().map(|word| format!("\n    <string>{}</string>", xml(word))).collect()
+        };
+        self.fill(&LAUNCHD.concat(), command, entry, xml)
+    }
+
+    fn fill(
+        &self,
+        sample: &str,
+        command: impl Fn(&[String]) -> String,
+        variable: impl Fn(&str, &str) -> String,
+        escape_folder: impl Fn(&str) -> String,
+    ) -> Result<String> {
+        let (name, is_listed) = (service_name(&self.project.name()), self.project.dir.is_some());
+        // A service finds the agent where this shell does, and has its time zone and its language.
+        let inherited = ["PATH", "TZ", "LANG"]
+            .into_iter()
+            .filter_map(|name| Some((name, std::env::var(name).ok()?)));
+        let variables: String = inherited
+            .chain(self.variables.clone())
+            .map(|(name, value)| variable(name, &value))
+            .collect();
+        let values = [
+            ("LOOP_COMMAND", command(&self.loop_command()?)),
+            ("NIGHT_COMMAND", command(&self.night_command(is_listed, false)?)),
+            ("VARIABLES", variables.trim_end().to_owned()),
+            (
+                "FOLDER",
+                escape_folder(&text(self.project.dir.as_deref().unwrap_or(Path::new(".")))?),
+            ),
+            (
+                "FORECAST",
+                if is_listed {
+                    "queue-forecast".to_owned()
+                } else {
+                    format!("queue-forecast-{name}")
+                },
+            ),
+            ("NAME", name),
+        ];
+        Ok(fill(sample, &values))
+    }
+}
+
+/// A name that is not plain is told from others by a hash.
+fn service_name(project: &str) -> String {
+    let parts = project
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|part| !part.is_empty());
+    let plain = parts.collect::<Vec<_>>().join("-");
+    match plain == project {
+        true => plain,
+        false => format!("{plain}_{:06x}", xxhash_rust::xxh3::xxh3_64(project.as_bytes()) >> 40),
+    }
+}

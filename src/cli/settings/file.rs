@@ -1,0 +1,188 @@
+//! The settings file: one TOML file outside every project.
+
+use std::fs;
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use etcetera::BaseStrategy;
+use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
+
+use super::lasting::{ForecastSettings, LoopSettings};
+use super::{Form, KEYS, Values, form_of};
+use crate::git::work_tree::real_path;
+use crate::source::Text;
+use crate::state::folder::create_private_folder;
+
+pub const PATH_VARIABLE: &str = "REFILL_LOOP_CONFIG";
+/// The keys that are no flag.
+pub const PROJECTS: &str = "project";
+pub const DIR: &str = "dir";
+pub const QUEUE: &str = "queue";
+
+pub struct SettingsFile {
+    pub path: PathBuf,
+    pub document: DocumentMut,
+    /// Those at the top, for every project.
+    pub shared: Values,
+    pub projects: Vec<ListedProject>,
+}
+
+pub struct ListedProject {
+    pub name: String,
+    pub dir: PathBuf,
+    pub values: Values,
+}
+
+pub fn path() -> Result<PathBuf> {
+    match std::env::var_os(PATH_VARIABLE).filter(|path| !path.is_empty()) {
+        Some(path) => Ok(std::path::absolute(path)?),
+        None => Ok(etcetera::choose_base_strategy()?
+            .config_dir()
+            .join("refill-loop")
+            .join("config.toml")),
+    }
+}
+
+/// `path`, with the home folder for a leading `~`.
+pub fn expand(path: &Path) -> PathBuf {
+    let in_home =
+        path.strip_prefix("~").ok().and_then(|rest| Some(etcetera::home_dir().ok()?.join(rest)));
+    in_home.unwrap_or_else(|| path.to_owned())
+}
+
+impl SettingsFile {
+    /// A file that is not there has no settings.
+    pub fn read() -> Result<Self> {
+        let path = path()?;
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+            read => read,
+        };
+        let name = || path.display().to_string();
+        let bytes = bytes.with_context(name)?;
+        let text = Text::decode(&bytes).with_context(name)?;
+        let reader = SettingsReader { path: &path, text: text.as_str() };
+        let document = Document::parse(text.as_str().to_owned()).map_err(|error| {
+            anyhow!("{}: {}", reader.place(error.span()), error.message().replace('\n', "; "))
+        })?;
+        let shared = reader.values(document.as_table(), PROJECTS)?;
+        let projects = document.get(PROJECTS).map(|item| reader.projects(item)).transpose()?;
+        Ok(Self {
+            shared,
+            projects: projects.unwrap_or_default(),
+            document: document.into_mut(),
+            path,
+        })
+    }
+
+    /// Whole or not at all, and for its owner alone. A link to the file stays one.
+    pub fn write(&self) -> Result<()> {
+        let path = real_path(&self.path);
+        let write = || {
+            let folder = path.parent().unwrap_or(&path);
+            create_private_folder(folder)?;
+            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+            draft.write_all(self.document.to_string().as_bytes())?;
+            draft.as_file().sync_all()?;
+            draft.persist(&path).map(drop).map_err(io::Error::from)
+        };
+        write().with_context(|| format!("{}: cannot write it", self.path.display()))
+    }
+}
+
+struct SettingsReader<'a> {
+    path: &'a Path,
+    text: &'a str,
+}
+
+impl SettingsReader<'_> {
+    fn place(&self, span: Option<Range<usize>>) -> String {
+        let before =
+            self.text.as_bytes().get(..span.map_or(0, |span| span.start)).unwrap_or_default();
+        format!("{}:{}", self.path.display(), memchr::memchr_iter(b'\n', before).count() + 1)
+    }
+
+    fn projects(&self, all: &Item) -> Result<Vec<ListedProject>> {
+        const FORM: &str =
+            "a project is a table with a dir, as in [project.shop] and dir = \"/home/me/shop\"";
+        let table =
+            all.as_table_like().with_context(|| format!("{}: {FORM}", self.place(all.span())))?;
+        let project = |(name, item): (&str, &Item)| {
+            let place = || self.place(table.key(name).and_then(|key| key.span()));
+            let own = item.as_table_like().with_context(|| format!("{}: {FORM}", place()))?;
+            let values = self.values(own, DIR)?;
+            let dir = own
+                .get(DIR)
+                .and_then(Item::as_str)
+                .with_context(|| format!("{}: {FORM}", place()))?;
+            let dir = expand(Path::new(dir));
+            ensure!(
+                dir.is_absolute(),
+                "{}: dir must be a full path",
+                self.place(own.get(DIR).and_then(Item::span))
+            );
+            Ok(ListedProject { name: name.to_owned(), dir, values })
+        };
+        table.iter().map(project).collect()
+    }
+
+    /// All keys but the one to `skip`. Each is judged as its flag would be.
+    fn values(&self, table: &dyn TableLike, skip: &str) -> Result<Values> {
+        let mut values = Values::default();
+        for (key, item) in table.iter().filter(|&(key, _)| key != skip) {
+            let place = || self.place(table.key(key).and_then(|key| key.span()));
+            values.0.insert(key.to_owned(), self.words(key, item).with_context(place)?);
+        }
+        let judge = |values: &Values| {
+            values.parse::<LoopSettings>().and_then(|_| values.parse::<ForecastSettings>())
+        };
+        // To parse them one by one takes longer, and tells which is at fault.
+        if judge(&values).is_err() {
+            for (key, words) in &values.0 {
+                let place = || self.place(table.key(key).and_then(|key| key.span()));
+                judge(&Values([(key.clone(), words.clone())].into())).with_context(place)?;
+            }
+        }
+        Ok(values)
+    }
+
+    fn words(&self, key: &str, item: &Item) -> Result<Vec<String>> {
+        let Some(form) = form_of(key) else {
+            let keys =
+                KEYS.keys().map(String::as_str).chain([PROJECTS]).filter(|known| *known != key);
+            match keys
+                .min_by_key(|known| strsim::levenshtein(known, key))
+                .filter(|it| strsim::jaro(it, key) > 0.8)
+            {
+                Some(near) => bail!("unknown key {key:?}; did you mean {near:?}?"),
+                None => bail!(
+                    "unknown key {key:?} here; the keys are the names of lasting flags, as in check or max-cost"
+                ),
+            }
+        };
+        let (is_switch, is_list) = (form == Form::Switch, form == Form::List);
+        let word = |value: &Value| match value {
+            Value::Boolean(on) if is_switch => Some(on.value().to_string()),
+            _ if is_switch => None,
+            Value::String(text) => Some(text.value().clone()),
+            Value::Integer(number) => Some(number.value().to_string()),
+            Value::Float(number) => Some(number.value().to_string()),
+            _ => None,
+        };
+        let words = match item.as_value() {
+            Some(Value::String(line)) if key == "run" => shlex::split(line.value()),
+            Some(Value::Array(list)) if is_list => list.iter().map(word).collect(),
+            value => value.and_then(word).map(|word| vec![word]),
+        };
+        let wanted = if is_switch {
+            "true or false"
+        } else if is_list {
+            "a list of texts"
+        } else {
+            "one text or number"
+        };
+        words.with_context(|| format!("{key} must be {wanted}"))
+    }
+}

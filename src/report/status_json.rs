@@ -1,0 +1,81 @@
+//! `--status --json`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::status::{doing, why};
+use super::words::{self, unit_name};
+use super::{Report, json_line, ledger};
+use crate::dispatch::spending;
+use crate::forecast::Health;
+use crate::forecast::ledger::{Cause, Ledger};
+use crate::forecast::workers::{Activity, WorkerStatus, last_words};
+use crate::queue::State;
+use crate::secrets::mask;
+
+pub fn write(out: &mut impl Write, report: &Report, health: &Health) -> io::Result<()> {
+    let units = health.units().map(|unit| {
+        let (end, ending) = unit.end.as_ref().map(|end| (end.at.time, &end.ending)).unzip();
+        json!({
+            "number": unit.number,
+            "row": mask(unit_name(&unit.handout)),
+            "outcome": unit.outcome().map(words::outcome_key),
+            "started": unit.started.time,
+            "ended": end,
+            "worker": unit.worker,
+            "exit": ending.map(|ending| ending.exit.status()),
+            "last_line": ending.filter(|it| it.outcome.came_to_nothing()).and_then(|it| it.heard().one_line()),
+            "agent": unit.handout.agent,
+            "commits": ending.map_or(&[][..], |it| &it.commits.ids),
+            "message": ending.and_then(|it| it.heard().message.as_ref()),
+            "tokens": ending.and_then(|it| it.heard().tokens),
+            "cost": ending.and_then(|it| it.heard().cost),
+            "log": (report.log)(unit.number).and_then(|log| std::path::absolute(log).ok()).as_deref().map(Path::to_string_lossy),
+        })
+    });
+    let rows = report.queue.rows().iter().enumerate();
+    let waiting = rows.filter(|(_, row)| row.state() == State::Blocked);
+    let waiting = waiting.map(
+        |(index, row)| json!({"lineno": row.line, "text": mask(&report.queue.with_reason(index))}),
+    );
+    let totals = ledger::totals(health).map(|(key, count)| (key.to_owned(), count.into()));
+    let spent = Ledger::new(&health.memory, health.now);
+    let hours = Cause::ALL
+        .map(|it| (ledger::sign_and_key(it).1.to_owned(), ledger::hours(&spent, it).into()));
+    let status = json!({
+        "project": report.names.project,
+        "file": report.file,
+        "workers": health.workers().map(|status| worker_json(&status, &status.activity(&health.seen))).collect::<Value>(),
+        "findings": report.mornings.first().map(|morning| &morning.findings),
+        "waiting": waiting.collect::<Value>(),
+        "units": units.collect::<Value>(),
+        "totals": Map::from_iter(totals),
+        "spent": spending::total(&health.memory, health.units()),
+        "hours": Map::from_iter(hours),
+    });
+    json_line(out, &status)
+}
+
+fn worker_json(status: &WorkerStatus, activity: &Activity) -> Value {
+    let (state, unit) = match activity {
+        Activity::Working(unit, _) => ("working", Some(unit)),
+        Activity::BetweenUnits => ("working", None),
+        Activity::Stopped(_) => ("stopped", None),
+        Activity::Waiting(_) | Activity::Resumed => ("waiting", None),
+        Activity::NotRunning(_) => ("not_running", None),
+    };
+    json!({
+        "name": status.worker,
+        "state": state,
+        "row": unit.map(|unit| mask(unit_name(unit))),
+        "since": unit.map(|_| status.call.at.time),
+        "why": why(activity),
+        "doing": doing(status),
+        "down_since": status.outage().map(|outage| outage.since),
+        "down_cause": status.outage().and_then(|outage| outage.cause),
+        "last_call": status.call.at.time,
+        "last_line": last_words(status.memory, status.worker).line,
+    })
+}
