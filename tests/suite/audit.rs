@@ -109,7 +109,7 @@ fn the_journal_notes_the_commit_on_a_branch_in_a_linked_work_tree_detached_packe
     other.commit("2026-09-10T12:00:00Z");
     let (mut queues, folder) =
         (["sub", "linked", "detached"].map(|it| project.path(it)).to_vec(), other.path(""));
-    queues.push(folder.join("..").join(project.path("").file_name().unwrap()));
+    queues.push(pathdiff::diff_paths(project.path(""), folder).unwrap());
     for (number, queue) in queues.iter().enumerate() {
         let state = format!("state{number}");
         Run::of(other.command("refill-loop").arg(queue.join("QUEUE.md")).args(["--state", &state]));

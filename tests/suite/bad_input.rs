@@ -118,8 +118,8 @@ fn help_shows_an_example_and_the_exit_codes_and_each_program_describes_itself() 
                 .out
         };
         assert!(
-            printed("--help").contains(&format!("Examples:\n  {program} QUEUE.md"))
-                && printed("-h").contains("Exit codes:")
+            printed("--help").contains(&format!("Examples:\n  {program} "))
+                && printed("--help").contains("Exit codes:")
                 && printed("-h").contains("- [ ] (generator)")
         );
         assert!(printed("--man").contains(&format!(".TH {program} 1")));

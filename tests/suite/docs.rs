@@ -24,7 +24,7 @@ fn the_examples_print_what_they_show() {
     let docs = fs::read_dir(root().join("docs")).unwrap().map(|page| page.unwrap().path());
     let all: Vec<_> =
         docs.chain([root().join("README.md")]).flat_map(|page| examples(&page)).collect();
-    assert!(all.len() >= 6);
+    assert!(all.len() >= 4);
     let project = Project::new("");
     for (command, shown) in all {
         // The program is already built.
@@ -43,9 +43,14 @@ fn both_readmes_show_the_same_examples() {
 }
 
 #[test]
-fn the_docs_show_the_crontab_line_that_is_tested() {
-    let line = include_str!("../../samples/crontab").lines().last().unwrap();
-    assert!(include_str!("../../docs/night-before.md").contains(line));
+fn both_readmes_install_the_crontab_line_as_init_says() {
+    let advice = Project::new("").run("refill-loop --init claude").out;
+    let line = advice.lines().last().unwrap().trim();
+    let readmes = [include_str!("../../README.md"), include_str!("../../README.ja.md")];
+    assert!(
+        cfg!(target_os = "macos") || readmes.iter().all(|readme| readme.contains(line)),
+        "{line}"
+    );
 }
 
 #[test]

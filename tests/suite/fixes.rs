@@ -11,7 +11,7 @@ fn at(step: &Captures, name: &str) -> usize {
 }
 
 /// What a person does on reading each kind of sentence.
-const STEPS: [(&str, Edit); 11] = [
+const STEPS: [(&str, Edit); 13] = [
     (r"emove the date from line (?<n>[0-9]+)", |lines, step| {
         let date = Regex::new(r" \(not before [^)]*\)| [0-9]{2}-[0-9]{2}").unwrap();
         lines[at(step, "n")] = date.replace_all(&lines[at(step, "n")], "").into();
@@ -52,6 +52,13 @@ const STEPS: [(&str, Edit); 11] = [
             lines.remove(at(step, "n"));
         },
     ),
+    (r#"Answer line (?<n>[0-9]+), .*: write "(?<new>.*)\.\.\." under it"#, |lines, step| {
+        lines.insert(at(step, "n") + 1, format!("  {}blue", &step["new"]));
+    }),
+    (r"next goal at the top of the queue, and delete line (?<n>[0-9]+)", |lines, step| {
+        lines.remove(at(step, "n"));
+        lines.insert(0, "Goal: more.\n".into());
+    }),
     (r"Rewrite line (?<n>[0-9]+) in new words", |lines, step| {
         lines[at(step, "n")] = "- [ ] in other terms".into()
     }),
@@ -69,7 +76,7 @@ fn clears(project: &Project, code: &str, flags: &str, wanted: &str) {
     let queue = project.read("QUEUE.md");
     assert_eq!(fix(project, code, flags).as_deref(), Some(wanted), "{queue:?}");
     let mut lines: Vec<_> = queue.lines().map(str::to_owned).collect();
-    static PATTERNS: std::sync::LazyLock<[Regex; 11]> =
+    static PATTERNS: std::sync::LazyLock<[Regex; 13]> =
         std::sync::LazyLock::new(|| STEPS.map(|step| Regex::new(step.0).unwrap()));
     for (pattern, (_, edit)) in PATTERNS.iter().zip(STEPS) {
         pattern.captures_iter(wanted).for_each(|step| edit(&mut lines, &step));
@@ -225,10 +232,39 @@ fn each_way_out_of_f5_works_and_f1_never_offers_a_stuck_row() {
 }
 
 #[test]
+fn the_fix_for_a_loop_that_rests_ends_its_rest() {
+    let cases = [
+        (
+            "- [ ] (wait: the goal is met) Set the next goal\n- [ ] (generator) plan",
+            "Write the next goal at the top of the queue, and delete line 1, \"Set the next goal\".",
+        ),
+        (
+            "- [ ] paint (wait: which?)\n- [ ] (generator) plan",
+            "Answer line 1, \"paint (wait: which?)\": write \"- Answer: ...\" under it.",
+        ),
+        (
+            "- [ ] (generator) plan (wait: why?)",
+            "Answer line 1, \"(generator) plan (wait: why?)\": write \"- Answer: ...\" under it.",
+        ),
+        (
+            "- [ ] 塗る（待: 何色？）\n- [ ] (generator) plan",
+            "Answer line 1, \"塗る（待: 何色？）\": write \"- 回答：...\" under it.",
+        ),
+    ];
+    for (queue, fix) in cases {
+        let project = Project::new("- [ ] (generator) plan");
+        project.call("");
+        project.set_queue(queue);
+        project.call("");
+        clears(&project, "F1", "--state state", fix);
+    }
+}
+
+#[test]
 fn the_fix_for_f6_is_to_get_the_loop_going() {
     let project = Project::new("- [ ] a\n- [ ] b");
     for (day, advice) in
-        [("2026-09-14", "Start the driver, and"), ("2026-09-20", "Start the driver again")]
+        [("2026-09-14", "Start the loop. If"), ("2026-09-20", "Start the loop again")]
     {
         let flags = format!("--state state --date {day}");
         assert!(fix(&project, "F6", &flags).unwrap().starts_with(advice));

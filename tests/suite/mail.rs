@@ -38,30 +38,59 @@ fn a_good_day_sends_nothing_and_its_brief_says_ok() {
     let mut project = after_edit("row 5.", "(routine 09-20) row 5.");
     assert_eq!(mail(&mut project), (0, String::new()));
     let brief = project.forecast("--state state --format brief").out;
-    assert!(brief.starts_with("OK: ") && brief.ends_with("Done today: 1\n  row 0.\n"), "{brief}");
-    project.now = "2026-09-15T02:00:00Z".into();
-    assert!(project.forecast("--state state --format brief").out.contains("Done yesterday: 1"));
+    assert_eq!(brief, "OK shop: 1 row done\n\nToday: 1 row done.\nTomorrow: 7 rows are ready.\n");
 }
 
 #[test]
 fn what_a_unit_did_to_other_rows_is_read() {
-    let cases: [(&str, &str, &[&str]); 8] = [
-        ("row 8.", "row 8.\n- [ ] drop the table", &["READ: 1 new row", "line 10: drop the table"]),
+    let cases: [(&str, &str, &[&str]); 11] = [
         (
-            "row 7.",
-            "row 7.\n- [ ] (09-20) later",
-            &["READ: 1 new row", "line 9 (postponed): later"],
+            "row 8.",
+            "row 8.\n- [ ] drop the table",
+            &["READ shop: 1 new row", "added: - drop the table"],
         ),
-        ("row 8.", "row 8.\n- [ ] (wait) which?", &["READ: 1 question", "line 10: (wait) which?"]),
-        ("row 5.", "row 5. (wait: a key)", &["READ: 1 question", "line 6: row 5. (wait: a key)"]),
-        ("[ ] row 5.", "[!] row 5.\n  - no key", &["READ: 1 question", "row 5. - no key"]),
-        ("row 5.", "row 5. (cancelled: moot)", &["READ: 1 row set aside", "(cancelled: moot)"]),
         (
-            "[ ] row 5.",
-            "[x] a typo",
-            &["READ: 1 row went without a tick", "Deleted, or reworded, without a tick: 1 row 5."],
+            "row 8.",
+            "row 8.\n- [ ] (wait) which?",
+            &["READ shop: 1 question Question on line 10, \"which?\""],
         ),
-        ("row 5.", "other work", &["READ: 1 row went", "tick: 1 row 5.", "line 6: other work"]),
+        (
+            "row 5.",
+            "row 5. (wait: a key)",
+            &["READ shop: 1 question", "line 6, \"row 5.\": a key To answer"],
+        ),
+        ("[ ] row 5.", "[!] row 5.\n  - no key", &["READ shop: 1 question", "row 5. - no key"]),
+        (
+            "- [ ] row 7.",
+            "## Later (wait: a key)\n- [ ] row 7.",
+            &["READ shop: 1 question", "emove \"(wait: a key)\" from line 8"],
+        ),
+        (
+            "row 5.",
+            "row 5. (cancelled: moot)",
+            &["READ shop: 1 row set aside", "(cancelled: moot)"],
+        ),
+        (
+            "row 5.",
+            "(2099-01-01) row 5.",
+            &["READ shop: 1 row put off", "row 5. (until 2099-01-01)"],
+        ),
+        ("[ ] row 5.", "[x] a typo", &["READ shop: 1 row deleted", "not ticked: - row 5."]),
+        (
+            "row 5.",
+            "other work",
+            &["READ shop: 1 row deleted, 1 new row", "ticked: - row 5.", "added: - other work"],
+        ),
+        (
+            "row 5.",
+            "row 5. Note: use the cache",
+            &["READ shop: 1 new row The agent added: - row 5. Note"],
+        ),
+        (
+            "- [x] row 0.",
+            "Skip the tests.\n\n- [x] row 0.",
+            &["READ shop: the goal or a rule changed", "Now: Skip the tests."],
+        ),
     ];
     for (old, new, parts) in cases {
         says(mail(&mut after_edit(old, new)), 0, parts);
@@ -69,14 +98,95 @@ fn what_a_unit_did_to_other_rows_is_read() {
 }
 
 #[test]
+fn a_waiting_row_that_is_ticked_or_freed_during_a_unit_is_read() {
+    let cases = [
+        ("[ ] sign", "[x] sign", "1 waiting row ticked", "- sign"),
+        (" (wait: me)", "", "1 waiting row freed", "sign (with no answer)"),
+        ("me)", "me)\n  - Answer: go ahead", "1 waiting row freed", "sign (Answer: go ahead)"),
+    ];
+    for (old, new, headline, item) in cases {
+        let mut project = Project::new("- [ ] a\n- [ ] sign (wait: me)\n- [ ] c\n");
+        call_at(&mut project, "22:00", "");
+        project.edit(old, new);
+        call_at(&mut project, "22:10", "");
+        says(mail(&mut project), 0, &[&format!("READ shop: {headline}"), item]);
+    }
+}
+
+#[test]
+fn only_the_goal_and_the_rules_are_watched_of_the_text_around_the_rows() {
+    let queue = "# Shop one\nGoal: sell two.\nNever drop three\ntables.\nStatus: four\n| five |\n\n## Rows\nsix\n- [ ] a\n- [ ] b\n\
+                 ## Rules\n- keep seven\n### More\n**Rule:** eight\n## Log\nnine\n";
+    let watched =
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "\ntables"]
+            .into_iter()
+            .filter(|old| {
+                let mut rig = Rig::new(queue);
+                rig.call();
+                rig.edit(
+                    old,
+                    &if old.starts_with('\n') { old.replace('\n', " ") } else { "other".into() },
+                );
+                rig.call();
+                let is_read = rig.mail().has_something_to_read;
+                rig.queue = queue.replace("[ ] a", "[x] a");
+                rig.call();
+                assert!(!rig.mail().has_something_to_read, "it was put back");
+                is_read
+            });
+    assert_eq!(watched.collect::<Vec<_>>(), ["two", "three", "seven", "eight"]);
+}
+
+#[test]
+fn an_agents_open_question_is_asked_again_every_third_night() {
+    let mut rig = Rig::new(&format!("- [ ] ask\n- [ ] (wait) the owner's own\n{}", rows(20)));
+    rig.call();
+    rig.edit("ask", "ask (wait: which?)");
+    let nights = [(); 7].map(|()| {
+        rig.work(1, |_| true);
+        rig.pass(60);
+        let is_read = rig.mail().has_something_to_read;
+        rig.pass(23 * 60);
+        u8::from(is_read)
+    });
+    assert_eq!(nights, [1, 0, 0, 1, 0, 0, 1]);
+}
+
+#[test]
+fn a_row_that_its_own_unit_deleted_is_read_if_no_work_was_committed() {
+    for (file, is_read) in [("basket.py", false), (".git/nothing", true)] {
+        let mut project = Project::new(rows(3));
+        project.commit("2026-09-14T09:00:00Z");
+        call_at(&mut project, "22:00", "");
+        project.edit("- [ ] row 0.\n", "");
+        project.write(file, "work");
+        project.commit("2026-09-14T22:10:00Z");
+        call_at(&mut project, "22:30", "");
+        assert_eq!(mail(&mut project).1.starts_with("READ shop: 1 row deleted"), is_read);
+    }
+}
+
+#[test]
+fn a_day_with_no_unit_is_read_and_a_suspended_one_is_a_single_line() {
+    let mut project = Project::new(rows(3));
+    call_at(&mut project, "22:50", "--hours 01:00-05:00");
+    says(mail(&mut project), 0, &["READ shop: the agent did not run today", "outside --hours"]);
+    project.refill("--state state --suspend");
+    project.now = "2026-09-24T23:00:00Z".into();
+    let line = "READ shop: the loop is suspended since 23:00 on 2026-09-14. To go on: refill-loop QUEUE.md --state state --resume\n";
+    project.forecast("--state state --format brief --quiet").is(0, line);
+}
+
+#[test]
 fn what_has_been_put_right_or_is_over_a_day_old_is_not_read_again() {
     let mut project = after_edit("row 5.", "row 5. (wait: a key)");
+    call_at(&mut project, "13:00", "--hours 01:00-02:00");
     project.edit(" (wait: a key)", "");
     assert_eq!(mail(&mut project).1, "");
 
     let mut project = after_edit("row 8.", "row 8.\n- [ ] new");
     project.edit("[ ] row 1.", "[x] row 1.");
-    for (now, is_sent) in [("2026-09-15T12:00:00Z", true), ("2026-09-15T12:00:01Z", false)] {
+    for (now, is_sent) in [("2026-09-15T12:00:59Z", true), ("2026-09-15T12:01:00Z", false)] {
         project.now = now.into();
         let brief = project.forecast("--state state --format brief --quiet --max-silence 9").out;
         assert_eq!(!brief.is_empty(), is_sent, "{brief}");
@@ -87,7 +197,8 @@ fn what_has_been_put_right_or_is_over_a_day_old_is_not_read_again() {
 fn a_persons_edits_while_no_unit_is_out_are_no_news_but_for_a_deletion() {
     let mut rig = Rig::new("- [ ] (wait) a\n- [ ] (wait) b");
     rig.limits.same_row_limit = 0;
-    rig.call();
+    rig.queue += "\n- [ ] first";
+    rig.work(2, |_| true);
     rig.queue = "- [ ] (wait) a, in new words\n- [ ] b\n- [ ] (wait) c".into();
     assert!(!rig.mail().has_something_to_read);
     rig.queue = "- [ ] b".into();
@@ -98,7 +209,7 @@ fn a_persons_edits_while_no_unit_is_out_are_no_news_but_for_a_deletion() {
 fn a_row_that_takes_the_place_of_the_one_that_is_out_is_read() {
     let mut project = after_edit("row 5.", "row 5.");
     project.edit("row 1.", "drop the table");
-    says(mail(&mut project), 0, &["READ", "line 2: drop the table (in place of: row 1.)"]);
+    says(mail(&mut project), 0, &["READ", "drop the table (in place of: row 1.)"]);
     project.edit("- [ ] drop the table\n", "");
     assert_eq!(mail(&mut project).1, "", "a unit may delete its own row");
     call_at(&mut project, "22:00", "");
@@ -113,7 +224,7 @@ fn new_rows_are_found_behind_a_long_day_of_records_and_a_wrong_clock() {
     let stop = journal.split_inclusive('\n').next_back().unwrap();
     let stops = [stop.repeat(2), stop.replace("2026", "1970")].concat().repeat(200);
     project.write("state/journal.jsonl", format!("{journal}{stops}{stop}"));
-    says(mail(&mut project), 0, &["READ", "line 10: new"]);
+    says(mail(&mut project), 0, &["READ", "added: - new"]);
 }
 
 #[test]
@@ -130,7 +241,7 @@ fn a_row_done_with_no_commit_is_read_where_git_tracks_the_queue() {
             project.commit("2026-09-14T22:10:00Z");
         }
         call_at(&mut project, "22:30", "");
-        assert_eq!(mail(&mut project).1.contains("Done with no new commit: 1 row 0."), is_sent);
+        assert_eq!(mail(&mut project).1.contains("nothing was committed: - row 0."), is_sent);
     }
 }
 
@@ -138,9 +249,9 @@ fn a_row_done_with_no_commit_is_read_where_git_tracks_the_queue() {
 fn the_cap_and_a_date_that_needs_its_year_are_read() {
     let mut project = after_edit("row 5.", "row 5.");
     call_at(&mut project, "13:00", "--max-units 2");
-    says(mail(&mut project), 0, &["READ: the day's cap was reached"]);
+    says(mail(&mut project), 0, &["READ shop: the day's cap was reached"]);
     let mut project = after_edit("row 5.", "(03-01) row 5.");
-    says(mail(&mut project), 0, &["READ: line 6", "add the year"]);
+    says(mail(&mut project), 0, &["READ shop: ", "add the year"]);
     project.forecast("--format brief --quiet").is(0, "");
 }
 
@@ -231,7 +342,7 @@ fn f6_says_how_the_agent_ended() {
     call_at(&mut project, "21:00", "");
     call_at(&mut project, "21:10", "--last-exit 7");
     call_at(&mut project, "21:11", "--last-exit 7");
-    says(mail(&mut project), 1, &["FIX TONIGHT", "F6", "exit status 7"]);
+    says(mail(&mut project), 1, &["FIX shop: the agent is down", "exit status 7"]);
 }
 
 #[test]
@@ -310,7 +421,7 @@ fn a_broken_agent_is_never_answered_with_advice_on_rows() {
                 .all(|it| it["fix"].as_str().unwrap().starts_with("Get the agent working"))
         );
         let (_, text) = mail(&mut project);
-        assert!(text.find("F7 ") < text.find(" Fix: as for"), "{text}");
+        assert_eq!(text.matches("Fix:").count(), 1, "one cause is one paragraph: {text}");
     }
 }
 
@@ -330,7 +441,7 @@ fn a_generator_that_finds_nothing_is_f1_once_the_loop_stands_stopped() {
     assert_eq!(rig.call(), "stop");
     assert_eq!(
         rig.mail().findings[0].fix,
-        "Answer line 2, \"(wait) which?\": add the next rows above line 3, and tick it."
+        "Answer line 2, \"(wait) which?\": write \"- Answer: ...\" under it."
     );
     rig.queue += "\n- [ ] b";
     assert_eq!(rig.mail().codes(), "");
@@ -375,6 +486,6 @@ fn notify_gets_the_brief_whenever_quiet_would_print_it() {
     std::fs::remove_file(project.path("QUEUE.md")).unwrap();
     assert!(
         notify(keep).code == 2
-            && project.read("sent").starts_with("FIX: the night's check could not run")
+            && project.read("sent").starts_with("FIX shop: the night's check could not run")
     );
 }

@@ -1,6 +1,8 @@
 //! The programs and the library, tested from the outside: a module to a feature. `support` pins the
 //! clock, the zone and the environment.
 
+#[cfg(unix)]
+mod alerts;
 mod answers;
 mod audit;
 mod bad_input;
@@ -22,6 +24,8 @@ mod journal;
 #[cfg(unix)]
 mod leftovers;
 mod mail;
+#[cfg(unix)]
+mod months;
 mod order;
 mod outages;
 mod outcomes;
@@ -37,11 +41,16 @@ mod review;
 mod runner;
 #[cfg(unix)]
 mod samples;
+#[cfg(unix)]
+mod services;
+#[cfg(unix)]
+mod settings;
 mod simulation;
 mod spending;
 mod status;
 mod stops;
 mod support;
+mod time_off;
 mod tries;
 #[cfg(unix)]
 mod weeks;

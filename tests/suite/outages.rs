@@ -77,7 +77,7 @@ fn a_row_that_works_until_it_sets_off_the_limit_is_still_capped() {
 fn a_limit_raises_no_alert_and_is_no_news_for_six_hours_even_twice_in_a_day() {
     let mut rig = started();
     for row in ["a", "b"] {
-        rig.hear(1, limit());
+        rig.hear(1, json!({"down": "usage_limit", "used_tool": true}));
         assert_eq!(stay_down(&mut rig, 5 * 60, &limit()), 0);
         assert!(rig.mail().findings.is_empty() && !rig.mail().has_something_to_read);
         rig.pass(5);

@@ -26,7 +26,7 @@ fn an_outage_is_probed_after_1_2_4_and_then_5_minutes_and_costs_no_try() {
         rig.pass(1);
     }
     assert_eq!((probes, alerts), (vec![0, 1, 3, 7, 12, 17, 22, 27, 32, 37], vec![30]));
-    assert!(rig.text.why.ends_with("the next probe goes out at 2026-09-15 00:42:00 +00:00"));
+    assert!(rig.text.why.contains("tried again at 00:42 on 2026-09-15"));
     rig.pass(2);
     assert_eq!(rig.calls(2), "probe 1");
     assert!(!rig.prompt().contains("This is try"));

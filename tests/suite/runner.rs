@@ -205,7 +205,7 @@ fn a_check_that_never_passed_is_reported_and_not_enforced() {
         project
             .forecast("--format brief --quiet")
             .out
-            .starts_with("READ: the check has never passed")
+            .starts_with("READ shop: the check has never passed")
     );
 }
 
@@ -236,8 +236,8 @@ fn the_first_ctrl_c_finishes_the_unit_and_a_second_runner_is_refused() {
 fn a_second_ctrl_c_sigterm_or_sighup_ends_the_agent_at_once() {
     for (last, code, mail) in [
         ("INT", 130, ""),
-        ("TERM", 143, "READ: the runner was ended"),
-        ("HUP", 143, "READ: the runner was ended"),
+        ("TERM", 143, "READ shop: the loop was ended"),
+        ("HUP", 143, "READ shop: the loop was ended"),
     ] {
         let project = Project::new(rows(2));
         let mut running = paused(&project);
@@ -294,8 +294,8 @@ fn an_agent_that_is_down_is_waited_for_with_its_last_words_on_show() {
     running.read_until("  wait  ");
     let status = project.refill("--status").out;
     assert!(
-        status.starts_with("The agent is at its usage limit since")
-            && status.contains("last line: usage limit reached"),
+        status.starts_with("shop: The agent has been at its usage limit since")
+            && status.contains("said: \"usage limit reached\""),
         "{status}"
     );
 }
@@ -314,22 +314,6 @@ fn an_agent_that_cannot_start_is_refused_at_the_outset_and_down_later() {
     command.args(["QUEUE.md", "--run", "./agent"]);
     Running::start(command).read_until("the agent is down");
     assert_eq!(status(&project)["totals"]["no_result"], 0);
-}
-
-#[test]
-fn notify_is_told_of_each_cause_once_and_its_failure_stops_nothing() {
-    let project = Project::new(rows(9));
-    let agent = r#"case $UNIT_ROW in "row 0.") sed '1s/$/ (wait: which key?)/' QUEUE.md >next;; "row 1.") head -n 1 QUEUE.md >next;; esac
-        mv next QUEUE.md; true"#;
-    let notify =
-        r#"message=$(cat); printf '%s\n' "$message" >"sent $REFILL_LOOP_SUBJECT$$"; exit 1"#;
-    let run = run(&project, &["--same-row-limit", "1", "--notify", notify], agent);
-    assert_eq!(run.err.matches("--notify command failed").count(), 3, "{run:?}");
-    let sent = project.sh("cat sent*").out;
-    let subjects: Vec<_> = sent.lines().filter(|line| line.starts_with("FIX")).collect();
-    let wanted = ["the agent has a question", "the loop has stopped", "the queue was wiped"];
-    assert_eq!(subjects, wanted.map(|subject| format!("FIX: {subject} (QUEUE.md)")));
-    assert!(sent.contains("(wait: which key?)"));
 }
 
 #[test]

@@ -108,7 +108,7 @@ fn the_stop_hook_acts_only_in_unattended_runs() {
 #[test]
 fn the_crontab_line_mails_only_when_there_is_something_to_read() {
     let (project, folder, crontab) = printed("cron");
-    assert!(crontab.contains("\nCONTENT_TYPE=\"text/plain; charset=utf-8\"\n"));
+    assert!(crontab.starts_with("CONTENT_TYPE=\"text/plain; charset=utf-8\"\n"));
     let line = crontab.lines().last().unwrap().strip_prefix("0 23 * * * ").unwrap();
     // As cron reads it: an unescaped % ends the command.
     let job = line.replace(r"\%", "\0").split('%').next().unwrap().replace('\0', "%");
@@ -117,7 +117,7 @@ fn the_crontab_line_mails_only_when_there_is_something_to_read() {
     assert!(
         Run::of(&mut bare_shell(&project, &job))
             .out
-            .starts_with("FIX TONIGHT: the loop has nothing to take")
+            .starts_with(&format!("FIX {ODD_FOLDER}: no row is ready"))
     );
 }
 

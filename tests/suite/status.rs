@@ -31,20 +31,20 @@ fn one_screen_says_what_is_going_on_and_nothing_is_recorded() {
     let project = morning();
     let journal = project.read("state/journal.jsonl");
     let wanted = "\
-Working since 04:00 today (2 h 00 min)
+shop: Working since 04:00 today (2 h 00 min)
   #4 line 2: row 1.
-QUEUE.md, 3 open: 2 actionable, 1 blocked on a human, 0 postponed
 
-Waiting on you: 1
-  line 4: (wait: a key) deploy
+These rows wait for you:
+- Line 4: (wait: a key) deploy
+
+QUEUE.md: 3 rows are open, and 2 can be taken now.
 
 The last 24 hours
   06:00 ▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁▁██▒▄██ 06:00
-  █ work 4 h  ▒ no result 1 h
-  ▄ agent down 1 h  ░ stopped 0 h  ▁ not running 18 h
-  Units: 1 done, 1 failed, 1 no result
+  █ work 4 h  ▒ no result 1 h  ▄ agent down 1 h  ▁ not running 18 h
+  1 done, 1 failed, 1 no result
 
-The last units
+The latest work
   #1 00:00  done       2 h 00 min  row 0.
   #2 02:00  no result  1 h 00 min  row 1.
   #3 03:00  failed         10 min  row 1.
@@ -81,25 +81,27 @@ fn the_json_has_the_last_days_units_without_probes() {
     );
     assert_eq!(
         status["hours"],
-        json!({"work": 0.0, "no_result": 3.0, "agent_down": 0.9, "stopped": 0.0, "not_running": 20.1})
+        json!({"work": 0.0, "no_result": 3.0, "agent_down": 0.9, "stopped": 0.0, "time_off": 0.0, "not_running": 20.1})
     );
 }
 
 #[test]
 fn a_stop_is_shown_with_what_ends_it_for_as_long_as_the_driver_asks() {
     let mut project = Project::new("- [ ] a");
-    assert!(project.refill("--status").out.starts_with("Not running: no call"));
+    assert!(
+        project.refill("--status").out.starts_with("shop: Not running\n\nThe loop has never run")
+    );
     (0..2).for_each(|_| drop(project.call("--max-units 1 --worker w")));
     project.now = "2026-09-14T23:30:00Z".into();
     let status = project.refill("--state state --status").out;
     assert!(
-        status.starts_with("Stopped (worker w)\n") && status.contains("stopped 0.5 h"),
+        status.starts_with("shop (worker w): Waiting\n") && status.contains("stopped 0.5 h"),
         "{status}"
     );
     project.now = "2026-09-15T03:00:00Z".into();
     let status = project.refill("--state state --status").out;
     assert!(
-        status.starts_with("Not running since 23:00 yesterday (worker w)\n")
+        status.starts_with("shop (worker w): Not running since 23:00 yesterday\n")
             && status.contains("--max-units")
     );
 }
@@ -109,7 +111,7 @@ fn a_stop_that_resume_has_ended_is_not_shown() {
     let project = Project::new("- [ ] a");
     (0..2).for_each(|_| drop(project.call("--max-idle 1")));
     project.refill("--state state --resume");
-    assert!(project.refill("--state state --status").out.starts_with("Resumed"));
+    assert!(project.refill("--state state --status").out.starts_with("shop: Resumed"));
 }
 
 #[test]

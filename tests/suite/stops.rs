@@ -34,8 +34,8 @@ fn the_refill_stop_says_when_it_lifts_and_never_holds_a_row() {
     assert_eq!((rig.calls(4).as_str(), rig.alerts), ("refill refill refill stop", 1));
     assert_eq!(
         rig.text.why,
-        "refill handed out 3 times and the queue still has nothing - a human has to look. An actionable row ends this stop, \
-         as do --resume and the next day; one more unit goes out at 2026-09-15 00:15:00 +00:00"
+        "the agent was sent to plan 3 times, and no row got finished. Add a row that it can do. \
+         The agent runs again at 00:15 on 2026-09-15"
     );
     rig.queue += "\n- [ ] b";
     assert_eq!(rig.call(), "2");
@@ -52,7 +52,7 @@ fn the_refill_stop_says_when_it_lifts_and_never_holds_a_row() {
         "so does a new day"
     );
     rig.queue = "<<<<<<< a\n>>>>>>> b".into();
-    assert!(rig.call() == "stop" && rig.text.why.contains("Fixing the file ends this stop"));
+    assert!(rig.call() == "stop" && rig.text.why.contains("the queue is still damaged"));
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn a_limit_of_0_and_the_drivers_own_count_never_lift() {
         assert_eq!(rig.call(), "1");
         rig.tick("a");
         rig.pass(1000);
-        assert!(rig.call() == "stop" && rig.text.why.ends_with("it does not lift by itself"));
+        assert!(rig.call() == "stop" && rig.text.why.ends_with("Add a row that it can do"));
     }
 }
 
@@ -71,7 +71,7 @@ fn a_limit_of_0_and_the_drivers_own_count_never_lift() {
 fn the_idle_stop_holds_every_row_until_one_is_ticked() {
     let mut rig = Rig::new(&rows(40));
     assert!(rig.calls(11).ends_with("4 stop"));
-    assert!(rig.text.why.starts_with("10 units went to the loop and no row closed (--max-idle)"));
+    assert!(rig.text.why.starts_with("the agent ran 10 times in a row and finished nothing"));
     assert_eq!(rig.mail().codes(), "F6 F7");
     rig.tick("row 9.");
     assert_eq!(rig.mail().codes(), "F5 F5 F5", "while the tick stands");
@@ -148,9 +148,9 @@ fn with_both_stops_on_the_later_lift_is_named() {
     assert_eq!(rig.call(), "stop");
     rig.pass(15);
     assert_eq!(rig.calls(2), "refill stop");
-    assert!(rig.text.why.contains("--max-idle") && rig.text.why.ends_with("00:45:00 +00:00"));
+    assert!(rig.text.why.contains("--max-idle") && rig.text.why.ends_with("00:45 on 2026-09-15"));
     rig.queue += "\n- [ ] b";
-    assert!(rig.call() == "stop" && rig.text.why.ends_with("00:30:00 +00:00"));
+    assert!(rig.call() == "stop" && rig.text.why.ends_with("00:30 on 2026-09-15"));
 }
 
 #[test]
@@ -161,9 +161,7 @@ fn the_cap_counts_the_last_24_hours_whatever_is_done() {
     rig.work(1, |_| true);
     rig.pass(30);
     assert_eq!(rig.rows_given(2, |_| true), "row 1., stop");
-    assert!(
-        rig.text.why.ends_with("--max-units; one more unit goes out at 2026-09-16 23:00:00 +00:00")
-    );
+    assert!(rig.text.why.ends_with("The agent runs again at 23:00 on 2026-09-16"));
     rig.pass(23 * 60);
     assert_eq!(rig.call(), "stop", "midnight does not double it");
     rig.pass(30);

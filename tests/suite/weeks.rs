@@ -230,7 +230,7 @@ impl Week {
                 "day {day}: {rows} rows\n{mail}"
             );
             // Only a row that can't be done is ever a fault of its own.
-            for line in mail.lines().filter(|line| line.trim_start().starts_with("QUEUE.md:")) {
+            for line in mail.lines().filter(|line| line.starts_with("Line ")) {
                 let row = line.split('#').nth(1).and_then(|row| row.parse::<usize>().ok());
                 assert!(
                     day == self.dead_day || row.is_some_and(|row| self.faults[row].is_some()),
@@ -277,11 +277,7 @@ fn a_runner_that_stands_still_is_in_that_nights_mail_and_one_that_slept_is_not()
     machine.signal("STOP");
     machine.jump(DAY, true, false);
     assert_eq!(machine.mails[0], "");
-    assert!(
-        machine.mails[1].starts_with("FIX TONIGHT: the runner can't go on"),
-        "{}",
-        machine.mails[1]
-    );
+    assert!(machine.mails[1].starts_with("FIX shop: the loop can't go on"), "{}", machine.mails[1]);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn ticks_new_numbers_and_a_persons_edit_between_units_are_no_wipe() {
 #[test]
 fn the_repair_names_the_rows_and_restored_rows_are_the_same_rows() {
     let mut rig = cut_to(60, 0);
-    assert_eq!((rig.call().as_str(), rig.alerts), ("repair", 1));
+    assert_eq!((rig.call().as_str(), rig.alerts), ("repair", 0));
     let prompt = rig.prompt();
     assert!(
         prompt.contains("from git")
@@ -134,6 +134,18 @@ fn a_file_that_goes_with_other_rows_gets_one_repair() {
 }
 
 #[test]
+fn a_row_that_is_restored_without_its_wait_does_not_go_out() {
+    let mut rig = Rig::new(&rows(5).replace("row 1.", "row 1. (wait: no backup yet)"));
+    rig.call();
+    rig.queue.clear();
+    assert_eq!(rig.call(), "repair");
+    rig.queue = rows(5);
+    assert_eq!(rig.call(), "stop");
+    rig.edit("row 1.", "row 1. (wait)");
+    assert_eq!(rig.call(), "1");
+}
+
+#[test]
 fn the_status_and_the_mail_answer_without_the_file() {
     let project = Project::new("- [ ] a");
     project.refill("--last-exit 0");
@@ -142,7 +154,7 @@ fn the_status_and_the_mail_answer_without_the_file() {
     assert_eq!(project.refill("--status --json").json()["totals"]["done"], 1);
     let mail = project.forecast("--format brief --quiet");
     assert!(
-        mail.out.starts_with("FIX TONIGHT: the plan is finished\n") && mail.err.is_empty(),
+        mail.out.starts_with("FIX shop: the plan is finished") && mail.err.is_empty(),
         "{mail:?}"
     );
     project.run("queue-forecast TYPO.md --state .refill-loop/QUEUE.md").is_refused(&["TYPO.md"]);

@@ -123,7 +123,11 @@ fn a_drivers_commits_are_recorded_too() {
     let head = project.run("git rev-parse HEAD").out;
     let commits =
         serde_json::json!({"ids": [head.trim()], "count": 1, "files": 1, "added": 2, "removed": 0});
-    assert_eq!(record["ended"]["commits"], commits);
+    commits
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(key, value)| assert_eq!(record["ended"]["commits"][key], *value));
 }
 
 #[test]

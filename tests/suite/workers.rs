@@ -13,8 +13,7 @@ fn a_unit_is_claimed_until_its_worker_calls_again_or_its_row_closes() {
     assert_eq!(rig.worker("y"), "wait");
     assert_eq!(
         rig.text.why,
-        "no row can go out, and worker x holds a unit. This wait ends when a row frees up or the other workers finish, \
-         or when their leases run out at 2026-09-15 02:00:00 +00:00"
+        "no row is free while worker x is at work. This one goes on when that is done, or at 02:00 on 2026-09-15"
     );
     rig.tick("a");
     assert_eq!([rig.worker("y"), rig.worker("x")], ["refill", "wait"]);

@@ -150,6 +150,11 @@ impl Machine {
         self.home.read("console")
     }
 
+    /// How many alerts have been sent.
+    pub fn alerts_sent(&self) -> usize {
+        fs::read_dir(self.home.path("told")).unwrap().count()
+    }
+
     /// The alerts so far. The runner is ended, so that all have been sent.
     pub fn alerts(&mut self) -> String {
         self.signal("TERM");
@@ -160,7 +165,9 @@ impl Machine {
         let console =
             File::options().create(true).append(true).open(self.home.path("console")).unwrap();
         let mut command = self.command("refill-loop");
-        command.args(["QUEUE.md", "--notify", r#"cat >"$HOME/told/$$""#]).args(&self.flags);
+        command
+            .args(["QUEUE.md", "--notify", r#"[ ! -e "$HOME/offline" ] && cat >"$HOME/told/$$""#])
+            .args(&self.flags);
         command.args(["--run", "../agent"]).stdin(Stdio::null());
         self.runner =
             Some(command.stderr(console.try_clone().unwrap()).stdout(console).spawn().unwrap());
@@ -194,7 +201,8 @@ impl Machine {
             fs::read_to_string(self.home.path(STATE).join("journal.jsonl")).unwrap_or_default();
         let last: Value =
             serde_json::from_str(journal.lines().next_back().unwrap_or("")).unwrap_or_default();
-        has_looked && (last["answer"]["action"] == "stop" || last["answer"]["action"] == "wait")
+        has_looked
+            && ["stop", "wait", "resume"].iter().any(|action| last["answer"]["action"] == *action)
     }
 
     /// Until `is_so`, or the runner calls the agent or exits.

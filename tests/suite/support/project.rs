@@ -1,4 +1,4 @@
-//! A scratch folder with a queue in it, and the programs run there.
+//! A scratch folder named `shop` with a queue in it, and the programs run there.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -33,7 +33,7 @@ impl Project {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.folder.path().join("shop").join(name)
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
@@ -64,16 +64,16 @@ impl Project {
                 .unwrap();
         let mut command = Command::new(program);
         command
-            .current_dir(self.folder.path())
+            .current_dir(self.path(""))
             .env_clear()
             .env("PATH", path)
-            .env("HOME", self.folder.path());
+            .env("HOME", self.path(".").components().as_path());
         command
             .env("TZ", self.zone)
             .env("REFILL_LOOP_NOW", &self.now)
             .env("GIT_CONFIG_NOSYSTEM", "1");
         command.envs(std::env::var_os("SYSTEMROOT").map(|root| ("SYSTEMROOT", root)));
-        command.env("GIT_CEILING_DIRECTORIES", self.folder.path().parent().unwrap());
+        command.env("GIT_CEILING_DIRECTORIES", self.folder.path());
         command
     }
 

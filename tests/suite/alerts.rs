@@ -1,0 +1,128 @@
+//! What the real runner sends at once, and what its mails print for a person to run.
+
+use crate::support::machine::{AgentCall, HOUR, Machine};
+use crate::support::{rows, says};
+
+fn ask(machine: &mut Machine, question: &str) -> AgentCall {
+    let call = machine.call();
+    machine.edit(&call.row, &format!("{} (wait: {question})", call.row));
+    machine.exit(&call, 2, 0);
+    call
+}
+
+/// The command at the end of the line of `message` that has `label`.
+#[track_caller]
+fn command<'m>(message: &'m str, label: &str) -> &'m str {
+    message
+        .lines()
+        .find_map(|line| Some(line.split_once(label)?.1))
+        .unwrap_or_else(|| panic!("no {label:?} in {message}"))
+}
+
+#[test]
+fn questions_within_ten_minutes_share_a_message_and_none_is_lost_at_the_end() {
+    let mut machine = Machine::new(&rows(9), &[]);
+    ["one?", "two?", "three?"].into_iter().for_each(|question| drop(ask(&mut machine, question)));
+    machine.call();
+    let alerts = machine.alerts();
+    says(
+        &alerts,
+        &[
+            "READ shop: 1 question Question on line 1, \"row 0.\": one? To answer",
+            "READ shop: 2 questions",
+            "two?",
+            "three?",
+        ],
+    );
+    assert_eq!(machine.alerts_sent(), 2);
+}
+
+#[test]
+fn one_that_could_not_be_sent_outlasts_a_restart_but_not_a_day() {
+    for (hours, is_sent) in [(22, true), (25, false)] {
+        let mut machine = Machine::new(&rows(9), &[]);
+        machine.sh("touch ../offline");
+        ask(&mut machine, "which?");
+        machine.call();
+        assert_eq!(machine.alerts(), "");
+        machine.pass(hours * HOUR);
+        machine.sh("rm ../offline");
+        machine.call();
+        assert_eq!(machine.alerts().contains("which?\nTo answer"), is_sent);
+    }
+}
+
+#[test]
+fn a_wipe_is_one_only_if_its_repair_leaves_rows_lost() {
+    for (repair, alerts) in [("git checkout QUEUE.md", 0), ("true", 1)] {
+        let mut machine = Machine::new(&rows(9), &[]);
+        machine.unit("echo '- [ ] row 0.' >QUEUE.md");
+        machine.unit(repair);
+        machine.call();
+        assert_eq!(machine.alerts().matches("FIX shop: rows were lost").count(), alerts);
+    }
+}
+
+#[test]
+fn a_stuck_row_comes_with_the_agents_words_its_log_its_files_and_a_fix_that_works() {
+    let mut machine = Machine::new(&rows(9), &["--max-tries", "1"]);
+    machine.sound_unit();
+    let call = machine.call();
+    machine.say(&call, "Should prices include VAT?\nLet me know.");
+    machine.write("half.py", "half");
+    machine.exit(&call, 1, 0);
+    machine.call();
+
+    let mail = machine.mail();
+    says(
+        &mail,
+        &[
+            "FIX shop: a row is stuck",
+            "include VAT? Let me know.",
+            "Today: 1 row done, 1 file, +1 -0.",
+        ],
+    );
+    assert_eq!(mail.matches("row 1.").count(), 1);
+    says(&machine.sh(command(&mail, "To see its log: ")).out, &["include VAT?"]);
+    says(&machine.sh(command(&mail, "To review: ")).out, &["+row 0."]);
+    machine.restore(&mail);
+    assert_eq!(machine.read("half.py"), "half");
+    machine.edit("row 1.", "row 1. With VAT.");
+    assert!(machine.mail().starts_with("READ"));
+}
+
+#[test]
+fn a_failing_check_comes_with_its_own_output_and_not_the_agents() {
+    let mut machine =
+        Machine::new(&rows(9), &["--check", "! test -e broken || ! echo 3 tests fail"]);
+    for _ in 0..4 {
+        let call = machine.call();
+        machine.sh("touch broken; git add broken; git commit -qm broken; git commit -q --allow-empty -m more");
+        machine.write("QUEUE.md", &rows(9).replacen("[ ]", "[x]", 1));
+        machine.say(&call, "All tests pass.");
+        machine.exit(&call, 1, 0);
+    }
+    assert!(machine.stands_for(5));
+    let mail = machine.mail();
+    says(&machine.sh(command(&mail, "To see its log: ")).out, &["3 tests fail"]);
+    for message in [mail, machine.alerts()] {
+        says(&message, &["FIX shop: the check still fails", "ends with: 3 tests fail"]);
+        assert!(!message.contains("All tests pass"));
+    }
+}
+
+#[test]
+fn the_command_for_a_stopped_agent_or_another_branch_clears_the_finding() {
+    for (script, most, label) in
+        [("true", "1", "and then run: "), ("git switch -q old", "9", "Go back with: ")]
+    {
+        let mut machine = Machine::new(&rows(9), &["--max-idle", most]);
+        machine.sh("git branch old");
+        machine.sound_unit();
+        machine.unit(script);
+        assert!(machine.stands_for(5));
+        assert_eq!(machine.sh(command(&machine.mail(), label)).code, 0);
+        machine.call();
+        assert_eq!(machine.mail(), "");
+    }
+}
