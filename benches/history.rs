@@ -66,7 +66,15 @@ pub fn state(folder: &Path) {
         readers.into(),
     );
 
-    let jobs = vec![("100,000 records".to_owned(), remembered(&queue, &old, "text"))];
+    // A driver's call asks git where the project stands.
+    let in_git = folder.join("git");
+    commit_versions(&in_git, 1);
+    fs::copy(&queue, in_git.join("QUEUE.md")).unwrap();
+    let driver = remembered(&in_git.join("QUEUE.md"), &folder.join("git-state"), "sh");
+    let jobs = vec![
+        ("new journal, in git".to_owned(), driver),
+        ("100,000 records".to_owned(), remembered(&queue, &old, "text")),
+    ];
     report(
         "A call with --state",
         200,

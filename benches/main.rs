@@ -5,6 +5,7 @@
 
 mod history;
 mod month;
+mod projects;
 mod runner;
 mod shapes;
 mod stream;
@@ -22,7 +23,7 @@ const DAY: &str = "2026-09-15";
 type Part = (&'static str, fn(&Path));
 
 fn main() {
-    let parts: [Part; 10] = [
+    let parts: [Part; 11] = [
         ("small", small),
         ("large", large),
         ("days", days),
@@ -32,6 +33,7 @@ fn main() {
         ("runner", runner::runner),
         ("git", runner::git),
         ("stream", stream::stream),
+        ("projects", projects::projects),
         ("month", month::month),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();

@@ -1,11 +1,12 @@
 //! Runs commands in turn, so that a busy moment slows them all alike.
 
 use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-/// A program and its arguments, and the variables that it gets.
-pub struct Job(Vec<OsString>, Vec<(&'static str, String)>);
+/// A program and its arguments, the variables that it gets, and its folder.
+pub struct Job(Vec<OsString>, Vec<(&'static str, String)>, PathBuf);
 
 impl Job {
     /// The program is looked up here, so that the search is not timed.
@@ -14,7 +15,11 @@ impl Job {
         let found = std::env::split_paths(&folders)
             .map(|folder| folder.join(program))
             .find(|path| path.is_file());
-        Self(vec![found.map_or(program.into(), OsString::from)], Vec::new())
+        Self(vec![found.map_or(program.into(), OsString::from)], Vec::new(), ".".into())
+    }
+
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self(self.0, self.1, folder.to_owned())
     }
 
     pub fn arg(mut self, word: impl AsRef<OsStr>) -> Self {
@@ -37,6 +42,7 @@ impl Job {
         // Cargo's library path would slow the start of every program, and so flatter the ratios.
         command
             .args(&self.0[1..])
+            .current_dir(&self.2)
             .env_remove("LD_LIBRARY_PATH")
             .env("LC_ALL", "C")
             .envs(self.1.clone());
