@@ -60,7 +60,11 @@ impl Run<'_> {
     fn judge_listed(&mut self, given: &Values) -> Result<Conclusion> {
         let flags = self.flags;
         let projects = SettingsFile::read().and_then(|file| {
-            if flags.all { Project::all(&file) } else { Ok(vec![Project::here(&file)?]) }
+            if flags.all {
+                Project::all(&file)
+            } else {
+                Project::here(&file).and_then(|it| it.ensure_found(&file).map(|()| vec![it]))
+            }
         });
         let projects = projects
             .inspect_err(|error| self.tell_of_failure(&flags.settings, "refill-loop", error))?;

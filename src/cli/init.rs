@@ -12,7 +12,7 @@ use super::services::INSTALL_CRON;
 use super::settings::file::{self, DIR, PROJECTS, QUEUE, SettingsFile};
 use super::settings::project::{DEFAULT_QUEUE, Project, name_of};
 use super::settings::{Form, Values, form_of};
-use crate::escape::visible;
+use crate::escape::{shell_word, visible};
 use crate::git::Repository;
 use crate::git::work_tree::real_path;
 use crate::input::Input;
@@ -105,11 +105,14 @@ pub fn init(
 
     // A project that was moved keeps its settings.
     let before = old.or(namesake);
-    let all = before
+    let all = [namesake, old]
         .iter()
+        .flatten()
         .fold(file.shared.clone(), |shared, own| shared.under(&own.values))
         .under(given);
-    let mut changes = given.clone();
+    let mut changes = namesake.zip(old).map(|(moved, _)| moved.values.clone()).unwrap_or_default();
+    changes.0.retain(|key, _| old.is_some_and(|old| !old.values.0.contains_key(key)));
+    let mut changes = changes.under(given);
     let queue = queue.map(utf8).transpose()?;
     let queue_name = queue.or(all.first(QUEUE)).unwrap_or(DEFAULT_QUEUE);
     let queue_path = real_path(&file::expand(Path::new(queue_name)));
@@ -140,7 +143,7 @@ pub fn init(
     let is_queue_new = write_new_queue(&queue_path).with_context(|| queue_name.to_owned())?;
     file.write()?;
     let is_standard = words.join(" ").starts_with(agent.line());
-    advice(&SettingsFile::read()?, is_standard.then_some(agent), is_queue_new)
+    advice(&SettingsFile::read()?, is_standard.then_some(agent), is_queue_new, is_new_dir)
 }
 
 fn utf8(path: &Path) -> Result<&str> {
@@ -224,7 +227,12 @@ fn write_new_queue(path: &Path) -> std::io::Result<bool> {
 }
 
 /// `agent` is `None` if the owner has changed its line.
-fn advice(file: &SettingsFile, agent: Option<KnownAgent>, is_queue_new: bool) -> Result<String> {
+fn advice(
+    file: &SettingsFile,
+    agent: Option<KnownAgent>,
+    is_queue_new: bool,
+    is_new: bool,
+) -> Result<String> {
     let project = Project::here(file)?;
     let (program, queue) = (project.values.first("run").unwrap_or_default(), &project.input.name);
     let mut lines = vec![format!("{} is set up, in {}", project.name(), file.path.display())];
@@ -244,11 +252,23 @@ fn advice(file: &SettingsFile, agent: Option<KnownAgent>, is_queue_new: bool) ->
         }),
     ];
     lines.extend(warnings.into_iter().flatten().map(|warning| format!("Warning: {warning}")));
+    let gone =
+        file.projects.iter().filter(|it| is_new && !it.dir.exists()).map(|it| shell_word(&it.name));
+    lines.extend(gone.map(|name| {
+        format!(
+            "The folder of {name} is gone. If it was moved here, run this again with: --name {name}"
+        )
+    }));
     lines.push(String::new());
     lines.extend(is_queue_new.then(|| {
         format!("Write the goal in the new {queue}. Until then, the agent is not called.")
     }));
-    lines.extend(["Start the loop:", "  refill-loop --start"].map(str::to_owned));
+    let start = if is_new {
+        "Start the loop:"
+    } else {
+        "A loop that is running keeps its old settings. End it, and start it again:"
+    };
+    lines.extend([start, "  refill-loop --start"].map(str::to_owned));
     let scheduler =
         if cfg!(target_os = "macos") { "refill-loop --print launchd" } else { INSTALL_CRON };
     lines.extend([

@@ -65,6 +65,7 @@ fn route(flags: &Flags, matches: &ArgMatches) -> Result<Conclusion> {
         "this folder is in no project of {}; set it up with: refill-loop --init AGENT",
         file.path.display()
     );
+    project.ensure_found(&file)?;
     if let Some(dir) = project.dir.as_ref().filter(|_| runs_agent) {
         given.make_paths_absolute()?;
         std::env::set_current_dir(dir).with_context(|| dir.display().to_string())?;

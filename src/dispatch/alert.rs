@@ -27,6 +27,12 @@ pub enum Alert {
     Question(usize),
 }
 
+/// One streak of units that finish nothing may reach both of its limits.
+fn is_alike(one: &Stop, other: &Stop) -> bool {
+    let is_streak = |stop: &&Stop| matches!(stop, Stop::MaxIdle { .. } | Stop::SameRowLimit { .. });
+    discriminant(one) == discriminant(other) || [one, other].iter().all(is_streak)
+}
+
 /// Each agent's latest outage, if that was for its login.
 pub fn failed_logins(memory: &Memory, worker: &Worker) -> Vec<Outage> {
     let latest =
@@ -48,14 +54,14 @@ pub fn alerts(memory: &Memory, queue: &Queue, seen: &Observation, record: &Recor
     let mut alerts = Vec::from_iter(down.map(Alert::AgentDown));
     let is_new = |stop: &Stop| match stop {
         _ if stop.is_cap() => false,
-        Stop::Rest { .. } if has_row_tomorrow(queue) => false,
+        Stop::Rest { .. } | Stop::SameRowLimit { repair: None, .. } if has_row_tomorrow(queue) => {
+            false
+        }
         // No pause lets a unit through these, so each time is a new one.
         Stop::Tree { .. } | Stop::LostWait { .. } => {
             memory.workers.get(worker).is_none_or(|call| call.answer != record.answer)
         }
-        _ => standing_stops(memory, worker)
-            .iter()
-            .all(|(met, _)| discriminant(*met) != discriminant(stop)),
+        _ => standing_stops(memory, worker).iter().all(|(met, _)| !is_alike(met, stop)),
     };
     if let Some(RecordedAnswer::Stop(stop)) = &record.answer
         && is_new(stop)

@@ -105,12 +105,16 @@ impl Situation<'_> {
     }
 
     fn max_idle(&self, work: Work) -> Option<Answer> {
-        let Limits { max_idle, same_row_limit, .. } = self.call.limits;
+        let Limits { max_idle, same_row_limit: limit, .. } = self.call.limits;
         let (count, until) = self.pause(Some(&self.call.worker), max_idle)?;
         let of_refills =
-            self.pause(None, same_row_limit).filter(|_| !matches!(work, Work::Row | Work::Review));
+            self.pause(None, limit).filter(|_| !matches!(work, Work::Row | Work::Review));
         let until = of_refills.map(|(_, until)| until).max(Some(until));
-        Some(Answer::Stop(Stop::MaxIdle { count, until }))
+        Some(Answer::Stop(match (work, of_refills) {
+            // What is still broken says more than that the agent got nowhere.
+            (Work::Repair(_), Some((count, _))) => same_row_limit(work, count, until),
+            _ => Stop::MaxIdle { count, until },
+        }))
     }
 
     /// A refill or a repair waits for the other workers. A repair of what may be one worker's

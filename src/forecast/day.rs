@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Health;
 use super::ledger::{Cause, Ledger};
+use crate::calendar::HOUR;
 use crate::dispatch::outage::outages;
 use crate::dispatch::spending;
 use crate::memory::AgentRole;
@@ -32,13 +33,15 @@ impl DayTotals {
         let (memory, ledger) = (&health.memory, Ledger::new(&health.memory, health.now));
         let outages =
             memory.workers.keys().flat_map(|worker| outages(memory, worker, AgentRole::First));
-        let mut outages =
-            outages.filter(|outage| outage.until.is_none_or(|until| health.is_recent(until)));
+        let limits = outages.filter(|outage| outage.cause == Some(DownCause::UsageLimit));
+        let limits: Duration =
+            limits.map(|it| it.until.unwrap_or(health.now).since(it.since.max(health.since))).sum();
+        let down = ledger.total(Cause::AgentDown);
         let mut day = Self {
             done: health.done(queue).len(),
             spent: spending::total(memory, health.units()),
-            down: ledger.total(Cause::AgentDown),
-            is_all_limits: outages.all(|outage| outage.cause == Some(DownCause::UsageLimit)),
+            down,
+            is_all_limits: !limits.is_zero() && down.saturating_sub(limits) < HOUR,
             fruitless: ledger.total(Cause::NoResult),
             stopped: ledger.total(Cause::Stopped),
             ..Self::default()

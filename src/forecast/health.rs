@@ -107,8 +107,9 @@ impl Health {
 
     pub(super) fn findings(&self, queue: &Queue) -> Vec<Finding> {
         let mut findings: Vec<_> = self.workers().filter_map(|status| status.finding()).collect();
-        if findings.is_empty() {
-            findings.extend(self.silence(queue));
+        // What held a loop up before it went silent is no longer the cause.
+        if findings.iter().all(|it| !matches!(it.fix, Fix::Restart | Fix::Runner)) {
+            findings = self.silence(queue).map_or(findings, |silence| vec![silence]);
         }
         let problem = match self.memory.file {
             FileState::Wiped if queue.conflict().is_none() => {

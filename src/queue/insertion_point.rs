@@ -32,7 +32,9 @@ impl Queue<'_> {
                 && own.blockers.is_empty()
                 && own.references.is_empty()
                 && !(own.in_order && holds_later_rows[index as usize])
-                && !own.goes_last;
+                && !own.goes_last
+ // There, rows that have nothing to do with each other would be one unit.
+ && !own.is_task;
             first_closed = first_closed.or((!end_is_free).then_some(node.paragraph.line));
             is_free[index as usize] = end_is_free;
         }

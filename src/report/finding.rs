@@ -161,7 +161,8 @@ impl fmt::Display for Fix {
                  rewrite each piece as \"- [ ] text\"; if not, add such a row.",
             ),
             Self::WriteGoal => f.write_str("Write the goal at the top of the queue."),
-            Self::Settings => f.write_str("Put that right, or take the project out of the settings file."),
+            Self::Settings => f.write_str("If it has moved, run refill-loop --init AGENT --name NAME in its new folder, with the name that it had. \
+                 If it is over, take it out of the settings file."),
             Self::OpenBox(line) => write!(f, "Change the box on line {line} to [ ]."),
             Self::Resolve(conflict) => write!(
                 f,

@@ -123,7 +123,8 @@ pub(super) fn doing<'a>(status: &WorkerStatus<'a>) -> Option<&'a str> {
 /// Why it is stopped or waits, and what ends that.
 pub(super) fn why(activity: &Activity) -> Option<String> {
     match activity {
-        Activity::Stopped(stop) | Activity::NotRunning(Some(stop)) => Some(why::stop(stop)),
+        Activity::Stopped(stop) => Some(why::stop(stop)),
+        Activity::NotRunning(Some(stop)) => Some(why::stop_cause(stop)),
         Activity::Waiting(wait) => Some(why::wait(wait)),
         _ => None,
     }

@@ -12,6 +12,7 @@ use crate::dispatch::spending;
 use crate::forecast::Health;
 use crate::forecast::ledger::{Cause, Ledger};
 use crate::forecast::workers::{Activity, WorkerStatus, last_words};
+use crate::memory::Work;
 use crate::queue::State;
 use crate::secrets::mask;
 
@@ -69,7 +70,7 @@ fn worker_json(status: &WorkerStatus, activity: &Activity) -> Value {
     json!({
         "name": status.worker,
         "state": state,
-        "row": unit.map(|unit| mask(unit_name(unit))),
+        "row": unit.map(|unit| if unit.work == Work::Probe { "probe".into() } else { mask(unit_name(unit)) }),
         "since": unit.map(|_| status.call.at.time),
         "why": why(activity),
         "doing": doing(status),

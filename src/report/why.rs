@@ -177,7 +177,7 @@ pub fn way_on(stop: &Stop) -> String {
         Stop::MaxUnits { until, .. }
         | Stop::MaxCost { until, .. }
         | Stop::MaxTokens { until, .. } => {
-            format!("Wait, or raise the cap{}", again(until))
+            format!("Wait, or start the loop again with a higher cap{}", again(until))
         }
         Stop::NoFigure { .. } => fix(Fix::GiveFigures),
         Stop::NoQueue { .. } => "A queue in its place lets the loop go on".to_owned(),

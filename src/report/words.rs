@@ -196,7 +196,7 @@ pub fn unit_name(unit: &Handout) -> &str {
         Work::Refill => "refill",
         Work::Repair(repair) => repair_name(repair),
         Work::Review => "review",
-        Work::Probe => "probe",
+        Work::Probe => "asking whether the agent works at all",
     }
 }
 

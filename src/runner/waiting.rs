@@ -81,8 +81,10 @@ impl Runner {
             return Ok(());
         }
         let cause = format!(
-            "the project of {} was moved or deleted; start the loop again where it is now",
-            self.caller.input.name
+            "the project of {} was moved or deleted; start the loop again where it is now, after \
+             --init AGENT --name {} if it is in your settings",
+            self.caller.input.name,
+            crate::escape::shell_word(&self.caller.names.project)
         );
         self.give_up(&cause);
         bail!(cause)

@@ -110,6 +110,7 @@ fn the_fix_for_f1_frees_the_nearest_row_or_adds_one_where_it_is_taken() {
         ("", "Add 1 undated row at the end of the file."),
         ("\n\n", "Add 1 undated row at the end of the file."),
         ("# Q\n- [x] a\n## Done\n### May\n- [ ] b\n## Deferred", "Add 1 undated row above line 3."),
+        ("# Q\n## Task 1\n- [x] a", "Add 1 undated row above line 2."),
         ("## Done\n- [x] a\n## Next", "Add 1 undated row at the end of the file."),
         ("## Sale (not before 10-01)\n- [-] a", "Add 1 undated row above line 1."),
         ("- [x] a\n```\n- [ ] b", "Add 1 undated row above line 2."),

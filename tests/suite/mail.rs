@@ -173,7 +173,8 @@ fn a_day_with_no_unit_is_read_and_a_suspended_one_is_a_single_line() {
     says(mail(&mut project), 0, &["READ shop: the agent did not run today", "outside --hours"]);
     project.refill("--state state --suspend");
     project.now = "2026-09-24T23:00:00Z".into();
-    let line = "READ shop: the loop is suspended since 23:00 on 2026-09-14. To go on: refill-loop QUEUE.md --state state --resume\n";
+    let line =
+        "READ shop: the loop is suspended since 23:00 on 2026-09-14, until you use --resume\n";
     project.forecast("--state state --format brief --quiet").is(0, line);
 }
 
@@ -447,6 +448,16 @@ fn a_generator_that_finds_nothing_is_f1_once_the_loop_stands_stopped() {
     assert_eq!(rig.mail().codes(), "");
     rig.work(2, |_| true);
     assert_eq!(rig.mail().codes(), "");
+}
+
+#[test]
+fn a_loop_that_went_silent_while_it_stood_stopped_is_told_to_start() {
+    let mut rig = Rig::new(&rows(9));
+    rig.pass(23 * 60 + 30);
+    assert!(rig.calls(11).ends_with("stop"));
+    rig.pass(23 * 60 + 30);
+    let findings = rig.mail().findings;
+    assert!(findings.iter().any(|finding| finding.fix == "Start the loop again."), "{findings:?}");
 }
 
 #[test]

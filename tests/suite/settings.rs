@@ -94,6 +94,19 @@ fn a_taken_name_is_refused_unless_its_folder_is_gone() {
 }
 
 #[test]
+fn a_project_that_was_moved_is_told_how_to_keep_its_settings_and_keeps_them() {
+    let home = home();
+    run(&home, "a", "refill-loop --init claude --check mine; mv ../a ../new");
+    says(
+        &run(&home, "new", "refill-loop --init claude --max-tries 5").out,
+        &["run this again with: --name a"],
+    );
+    says(&run(&home, "new", "refill-loop --init claude --name a").out, &["keeps its old settings"]);
+    says(&home.read(FILE), &["[project.a]", "check = \"mine\"", "max-tries = 5"]);
+    run(&home, "bin", "refill-loop --status").is_refused(&["in no project", "--all"]);
+}
+
+#[test]
 fn codex_may_write_to_both_git_folders_of_a_linked_work_tree() {
     let home = home();
     home.commit("2026-09-14T10:00:00Z");

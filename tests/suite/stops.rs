@@ -141,6 +141,18 @@ fn ticks_that_merge_conflicts_hide_still_show_that_the_agent_works() {
 }
 
 #[test]
+fn a_repair_that_keeps_failing_is_one_cause_with_one_alert() {
+    let (mut rig, mut alerts) = (Rig::new("<<<<<<< a\n- [ ] a\n>>>>>>> b"), 0);
+    for _ in 0..15 {
+        while rig.call() == "repair" {}
+        assert!(rig.text.why.contains("the queue is still damaged"), "{}", rig.text.why);
+        alerts += rig.alerts;
+        rig.pass(60);
+    }
+    assert_eq!(alerts, 1);
+}
+
+#[test]
 fn with_both_stops_on_the_later_lift_is_named() {
     let mut rig = Rig::new("- [x] a");
     (rig.limits.same_row_limit, rig.limits.max_idle) = (1, 2);

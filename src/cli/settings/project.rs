@@ -44,6 +44,17 @@ impl Project {
         })
     }
 
+    /// Where there is neither a project nor a queue, a command has nothing to be about.
+    pub fn ensure_found(&self, file: &SettingsFile) -> Result<()> {
+        let is_lost = self.dir.is_none() && self.input.is_missing() && !file.projects.is_empty();
+        anyhow::ensure!(
+            !is_lost,
+            "this folder has no {} and is in no project; go to one, or use --all",
+            self.input.name
+        );
+        Ok(())
+    }
+
     pub fn all(file: &SettingsFile) -> Result<Vec<Self>> {
         anyhow::ensure!(
             !file.projects.is_empty(),

@@ -66,6 +66,9 @@ pub fn ready(report: &Report, morning: &Morning) -> usize {
 
 fn tomorrow(report: &Report, morning: &Morning) -> String {
     let rows = match ready(report, morning) {
+        _ if report.health.is_some_and(|it| it.memory.suspended.is_some()) => {
+            "the loop stays suspended".to_owned()
+        }
         0 if morning.findings.is_empty() => "the agent plans new rows".to_owned(),
         0 => "no row is ready".to_owned(),
         ready => format!("{} ready", words::are(ready, "row")),

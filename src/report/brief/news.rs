@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use super::problems::Explained;
 use crate::forecast::to_read::{Notice, ReadRow, RowNews};
-use crate::memory::{CloseReason, RecordedAnswer, RowId, TreeEvent};
+use crate::forecast::workers::Activity;
+use crate::memory::{CloseReason, RowId, TreeEvent};
 use crate::queue::{Warning, WarningKind};
 use crate::report::layout::{BOLD, PLAIN, Paragraph, clip};
 use crate::report::words::{self, count, when};
@@ -46,7 +47,7 @@ pub fn all(report: &Report, problems: &[Explained]) -> Vec<News> {
     let notices = report.to_read.notices.iter().filter(|notice| match notice {
         Notice::NoUnit => problems.is_empty(),
         Notice::NoneDone(_) => problems.is_empty() && told.is_empty(),
-        Notice::LongDowntime(_) | Notice::Terminated(..) => !is_explained,
+        Notice::LongDowntime(_) => !is_explained,
         Notice::Tree(TreeEvent::PutAway { row, .. } | TreeEvent::Stayed { row, .. }) => {
             !told.contains(row)
         }
@@ -182,20 +183,24 @@ fn notice(report: &Report, notice: &Notice) -> News {
     let memory = report.health.map(|health| &health.memory);
     let (headline, paragraph) = match notice {
         Notice::Suspended(since) => {
-            let line = format!("the loop is suspended since {}. To go on: ", when(*since, now));
-            let command = report.names.command("--resume");
-            let paragraph =
-                Paragraph::default().command(&words::capital(&line), Some(command.clone()));
-            return News { headline: line + &command, paragraph };
+            let line = format!(
+                "the loop is suspended since {}, until you use --resume",
+                when(*since, now)
+            );
+            return News { paragraph: plain(words::sentence(&line)), headline: line };
         }
         Notice::NoUnit => {
-            let cause = match memory
-                .and_then(|it| it.last_call())
-                .and_then(|(_, call)| call.answer.as_ref())
+            let last = report.health.and_then(|health| {
+                health.workers().max_by_key(|it| it.call.at.call).zip(Some(health))
+            });
+            let cause = match last
+                .map(|(status, health)| (status.activity(&health.seen), status.outage()))
             {
-                Some(RecordedAnswer::Stop(stop)) => why::stop_cause(stop),
-                Some(RecordedAnswer::Wait(wait)) => why::wait(wait),
-                _ => "the loop is not running".to_owned(),
+                None | Some((Activity::NotRunning(_), _)) => "the loop is not running".to_owned(),
+                Some((_, Some(outage))) => words::outage(&outage, now),
+                Some((Activity::Stopped(stop), _)) => why::stop_cause(&stop),
+                Some((Activity::Waiting(wait), _)) => why::wait(&wait),
+                Some(_) => "it is about to start".to_owned(),
             };
             ("the agent did not run today", plain(format!("The agent did not run today: {cause}.")))
         }

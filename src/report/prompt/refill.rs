@@ -42,7 +42,7 @@ impl Prompt {
         }
         self.say(
             "The goal is at the top of the queue, or else in the README. Read it and the whole queue, check the \
-             project against it, and open rows only for what is unmet, including any flaw that you notice.",
+             project against it, and open rows only for what is unmet, including a flaw that a user would meet. Add no polish.",
         );
         self.say(
             "Each row goes to a fresh agent with no memory of you or of other rows, from the top down. Make it one \
