@@ -144,7 +144,7 @@ fn run(flags: &Flags, settings: &LoopSettings, project: Project) -> Result<Concl
                 "Resumed: the loop is no longer suspended. Its tries and stops are as they were."
             }
             Some(_) => {
-                "Resumed: all tries are forgotten, and every stop but the day's cap is lifted."
+                "Resumed: all tries are forgotten, and every stop but the day's caps is lifted."
             }
             None => {
                 "Nothing to resume: this state folder has no call. If the loop has --state, give the same here."

@@ -43,8 +43,7 @@ pub fn failed_logins(memory: &Memory, worker: &Worker) -> Vec<Outage> {
 /// What is new in `record`, a wipe and a login aside. The memory has not yet taken in its answer.
 pub fn alerts(memory: &Memory, queue: &Queue, seen: &Observation, record: &Record) -> Vec<Alert> {
     let worker = &record.worker;
-    let is_time_off =
-        matches!(&record.answer, Some(RecordedAnswer::Wait(wait)) if wait.is_time_off());
+    let is_time_off = record.answer.as_ref().is_some_and(RecordedAnswer::is_time_off);
     let down = outage(memory, worker, AgentRole::First)
         .filter(|it| it.cause.is_none() && !is_covered(memory, worker) && !is_time_off);
     let down = down.filter(|outage| {

@@ -121,6 +121,12 @@ impl Step {
                         .collect(),
                     line: row.map(|row| row.line),
                     retry: unit.context.retry,
+                    with_rows: unit
+                        .row
+                        .iter()
+                        .flat_map(|&index| queue.rest_of_task(index))
+                        .map(|other| self.seen.ids[other])
+                        .collect(),
                     is_last: matches!(unit.work, Work::Row | Work::Refill)
                         && queue.is_last_work(unit.row),
                     agent: unit.agent,

@@ -1,26 +1,27 @@
 //! The caps on money and tokens, over the last 24 hours and all workers.
 
 use super::Situation;
-use crate::calendar::DAY;
-use crate::memory::{AgentRole, Memory, Miss, Outcome, RecordedUnit, Stop};
+use crate::calendar::{DAY, Timestamp};
+use crate::memory::{AgentRole, Memory, Miss, Outcome, Stop};
 use crate::stream::Spending;
 
-/// What `unit` and its probes used. One that did work and gave no figure counts as the `dearest`.
-fn spending(unit: &RecordedUnit, dearest: Spending) -> Spending {
-    let Some(end) = &unit.end else { return Spending::default() };
-    let did_work = end.ending.shows_work() || unit.miss() != Some(Miss::Outage);
-    let own = end.ending.heard().spending();
-    end.probes.spent.plus(if did_work { own.or(dearest) } else { own })
+/// What each unit and each probe used, with when it ended. A unit that did work and gave no figure
+/// counts as the dearest so far.
+fn items(memory: &Memory) -> impl Iterator<Item = (Timestamp, Spending)> {
+    let dearest = memory.dearest.values().copied().fold(Spending::default(), Spending::max);
+    memory.ended().flat_map(move |(unit, end)| {
+        let did_work = end.ending.shows_work() || unit.miss() != Some(Miss::Outage);
+        let own = end.ending.heard().spending();
+        let own = (end.at.time, if did_work { own.or(dearest) } else { own });
+        std::iter::once(own).chain(end.probes.spent.iter().copied())
+    })
 }
 
-fn dearest(memory: &Memory) -> Spending {
-    memory.dearest.values().copied().fold(Spending::default(), Spending::max)
-}
-
-/// What `units` used, as the caps count it.
-pub fn total<'m>(memory: &Memory, units: impl Iterator<Item = &'m RecordedUnit>) -> Spending {
-    let dearest = dearest(memory);
-    units.map(|unit| spending(unit, dearest)).fold(Spending::default(), Spending::plus)
+/// What was used since `start`, as the caps count it.
+pub fn total(memory: &Memory, start: Timestamp) -> Spending {
+    items(memory)
+        .filter(|(time, _)| *time >= start)
+        .fold(Spending::default(), |sum, (_, spent)| sum.plus(spent))
 }
 
 impl Situation<'_> {
@@ -29,10 +30,8 @@ impl Situation<'_> {
         if cap == Spending::default() {
             return None;
         }
-        let dearest = dearest(self.memory);
-        let recent = self.memory.ended().filter_map(|(unit, end)| {
-            Some((self.still_to_come(end.last_time(), DAY)?, spending(unit, dearest)))
-        });
+        let recent = items(self.memory)
+            .filter_map(|(time, spent)| Some((self.still_to_come(time, DAY)?, spent)));
         let mut recent: Vec<_> = recent.collect();
         recent.sort_by_key(|&(until, _)| std::cmp::Reverse(until));
         // The stop lasts until the unit with which the latest ones reach the cap is 24 hours old.

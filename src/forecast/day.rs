@@ -39,7 +39,7 @@ impl DayTotals {
         let down = ledger.total(Cause::AgentDown);
         let mut day = Self {
             done: health.done(queue).len(),
-            spent: spending::total(memory, health.units()),
+            spent: spending::total(memory, health.since),
             down,
             is_all_limits: !limits.is_zero() && down.saturating_sub(limits) < HOUR,
             fruitless: ledger.total(Cause::NoResult),

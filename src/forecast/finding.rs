@@ -173,8 +173,9 @@ pub enum Fix {
     Settings,
     /// Commit the queue as text.
     CommitAsText,
-    /// Reword, split or block the stuck row on `line`, whose markers are in `language`.
-    RewriteRow { line: u32, language: Language },
+    /// Reword, split or block the stuck row on `line`, whose markers are in `language`. A mark on a
+    /// row that `is_answered` would be lifted.
+    RewriteRow { line: u32, language: Language, is_answered: bool },
     /// Start the loop for the first time.
     Start,
     /// Start it again.

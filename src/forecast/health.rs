@@ -161,7 +161,11 @@ impl Health {
             let BlockerKind::Stuck { tries: count } = row.blocker()?.kind else { return None };
             let last = tries.of(id).take(self.memory.max_tries as usize).last();
             let is_excused = last.zip(streak).is_some_and(|(last, start)| last.call >= start);
-            let rewrite = Fix::RewriteRow { line: row.line, language: queue.language(row) };
+            let rewrite = Fix::RewriteRow {
+                line: row.line,
+                language: queue.language(row),
+                is_answered: queue.answer(row).is_some(),
+            };
             let fix = if agent_is_suspect { Fix::Agent } else { rewrite };
             (!is_excused).then(|| Finding::new(Some(row.line), Problem::Stuck(count), fix))
         });

@@ -248,7 +248,7 @@ fn of_the_tree(health: &Health) -> Vec<Notice> {
     let (memory, mut notices) = (&health.memory, Vec::new());
     let is_ticked =
         |id: &RowId| memory.closed.iter().any(|it| it.id == *id && it.how == CloseReason::Ticked);
-    for (_, _, event) in memory.events.iter().filter(|(time, ..)| health.is_recent(*time)) {
+    for (_, event) in memory.events.iter().filter(|(time, ..)| health.is_recent(*time)) {
         if let TreeEvent::PutAway { row, .. } = event {
             notices.retain(|it| !matches!(it, Notice::Tree(TreeEvent::PutAway { row: other, .. }) if other == row));
         }

@@ -77,7 +77,7 @@ impl WorkerStatus<'_> {
     }
 
     pub fn is_time_off(&self) -> bool {
-        matches!(&self.call.answer, Some(RecordedAnswer::Wait(wait)) if wait.is_time_off())
+        self.call.answer.as_ref().is_some_and(RecordedAnswer::is_time_off)
     }
 
     /// The outage of either agent that needs a person.

@@ -200,7 +200,7 @@ impl<'a> Diff<'a> {
                 likeness = likeness.max(Likeness::Place);
             }
             let may_be_it = match is_open {
-                true => likeness >= Likeness::Label || (is_in_place && !self.is_step(at)),
+                true => likeness >= Likeness::Wording || (is_in_place && !self.is_step(at)),
                 false => !self.is_step(at),
             };
             may_be_it.then_some((likeness, is_open, at))

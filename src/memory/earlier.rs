@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Commits, Memory, Moment, Outcome, Record, Repair, RowId, Saved, TreeEvent, Work};
-use crate::calendar::Timestamp;
+use super::{
+    Commits, Memory, Moment, Outcome, Record, RecordedUnit, Repair, RowId, Saved, TreeEvent, Work,
+};
+use crate::calendar::{DAY, Timestamp};
 use crate::exit::Exit;
 
 /// How long saved files are kept once nothing needs them.
@@ -47,8 +49,7 @@ pub struct FinishedRow {
 impl Memory {
     pub(super) fn note_events(&mut self, record: &Record, at: Moment) {
         for event in &record.events {
-            let unit = self.units_of(&record.worker).next_back().map_or(0, |unit| unit.number);
-            self.events.push((at.time, unit, event.clone()));
+            self.events.push((at.time, event.clone()));
             if let TreeEvent::PutAway { row, saved, .. } = event {
                 let all = &mut self.earlier.entry(*row).or_default().saved;
                 all.push(saved.clone());
@@ -69,11 +70,19 @@ impl Memory {
                 let mut commits =
                     self.earlier.get(&id).map(|it| it.commits.clone()).unwrap_or_default();
                 commits.extend(ids);
-                self.unreviewed.push(FinishedRow {
+                let later =
+                    self.closed.iter().rev().take_while(|row| row.at.call > unit.started.call);
+                let mut texts: Vec<_> = later
+                    .filter(|row| unit.handout.with_rows.contains(&row.id))
+                    .map(|row| &row.text)
+                    .collect();
+                texts.push(&unit.handout.text);
+                let row = |text: &String| FinishedRow {
                     call: end.at.call,
-                    text: unit.handout.text.clone(),
-                    commits,
-                });
+                    text: text.clone(),
+                    commits: commits.clone(),
+                };
+                self.unreviewed.extend(texts.into_iter().rev().map(row));
                 let surplus =
                     self.unreviewed.len().saturating_sub(review as usize + UNREVIEWED_BACKLOG);
                 self.unreviewed.drain(..surplus);
@@ -112,8 +121,14 @@ impl Memory {
     }
 
     pub(super) fn forget_closed_rows(&mut self, now: Timestamp) {
-        let out: Vec<RowId> =
-            self.units.iter().filter(|it| it.end.is_none()).filter_map(|it| it.row()).collect();
+        // A repair may still be told of the row that a unit has just finished.
+        let latest = self
+            .workers
+            .keys()
+            .filter_map(|worker| self.units_of(worker).rfind(|unit| unit.row().is_some()));
+        let is_fresh =
+            |unit: &&RecordedUnit| unit.end.as_ref().is_none_or(|end| now.since(end.at.time) < DAY);
+        let out: Vec<RowId> = latest.filter(is_fresh).filter_map(RecordedUnit::row).collect();
         self.earlier.retain(|id, earlier| {
             let is_needed = self.rows.text(*id).is_some() || out.contains(id);
             if !is_needed {

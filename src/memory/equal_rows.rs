@@ -16,7 +16,8 @@ pub fn pair(old: &[OutlineRow], new: &[OutlineRow], out: &[RowId]) -> Pairs {
     }
     let near = sides.map(neighbours);
     let mut is_paired = sides.map(|rows| vec![false; rows.len()]);
-    // Which of the headings, the row above and the row below must be the same.
+    // Which of the headings, the row above and the row below must be the same (1), and which
+    // need not (0). The strictest test comes first.
     for wanted in [[1, 1, 1], [1, 1, 0], [1, 0, 1], [1, 0, 0], [0, 0, 0]] {
         let mut rows = Vec::new();
         for side in [0, 1] {

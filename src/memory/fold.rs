@@ -122,7 +122,11 @@ impl Memory {
                 self.note_work(index, record.review);
             }
             (Some(UnitEnd { probes, .. }), Some(probe)) if probed.is_some() => {
-                probes.spent = probes.spent.plus(probe.heard().spending());
+                let spent = probe.heard().spending();
+                let is_free = spent.tokens.unwrap_or(0) == 0
+                    && spent.cost.unwrap_or_default() == Default::default();
+                probes.spent.retain(|(time, _)| at.time.since(*time) <= KEPT);
+                probes.spent.extend((!is_free).then_some((at.time, spent)));
                 match probe.outcome {
                     Outcome::Interrupted => return,
                     Outcome::Failed => {
@@ -191,8 +195,7 @@ impl Memory {
             _ => None,
         };
         let (at, worker, mut stop) = (self.moment(record), &record.worker, stop_of(&record.answer));
-        let is_time_off =
-            matches!(&record.answer, Some(RecordedAnswer::Wait(wait)) if wait.is_time_off());
+        let is_time_off = record.answer.as_ref().is_some_and(RecordedAnswer::is_time_off);
         if let Some(call) = self.workers.get(worker).filter(|call| stop_of(&call.answer).is_some())
             && let Some(last) = self.stops.iter_mut().rfind(|last| last.worker == *worker)
         {
@@ -242,7 +245,7 @@ impl Memory {
         self.lifted.retain(|_, (time, _)| is_within(KEPT, *time));
         self.put_off.retain(|_, time| is_within(KEPT, *time));
         self.rule_changes.retain(|(time, ..)| is_within(KEPT, *time));
-        self.events.retain(|(time, ..)| is_within(KEPT, *time));
+        self.events.retain(|(time, _)| is_within(KEPT, *time));
         self.branches.retain(|_, time| is_within(SAVED_FOR, *time));
         self.released.retain(|_, time| is_within(SAVED_FOR, *time));
         self.forget_closed_rows(previous.max(now));

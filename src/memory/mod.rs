@@ -55,8 +55,7 @@ pub struct Memory {
     pub put_off: BTreeMap<RowId, Timestamp>,
     /// The lines of the goal and the rules that went and came during one.
     pub rule_changes: Vec<(Timestamp, Vec<String>, Vec<String>)>,
-    /// Each with the number of the unit that it followed.
-    pub events: Vec<(Timestamp, u64, TreeEvent)>,
+    pub events: Vec<(Timestamp, TreeEvent)>,
     pub earlier: BTreeMap<RowId, EarlierTries>,
     /// The refs of leftovers, and since when no row has needed them.
     released: BTreeMap<String, Timestamp>,

@@ -182,10 +182,10 @@ impl Stop {
     }
 }
 
-impl Wait {
-    /// Its owner wants no work now.
-    pub(crate) fn is_time_off(&self) -> bool {
-        matches!(self, Self::Hours { .. } | Self::Suspended { .. })
+impl RecordedAnswer {
+    /// The owner wants no work now.
+    pub fn is_time_off(&self) -> bool {
+        matches!(self, Self::Wait(Wait::Hours { .. } | Wait::Suspended { .. }))
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Commits {
     pub ids: Vec<String>,
     pub count: u32,
     pub files: u32,
-    /// Of the first few files, so that a day's mail counts each once.
+    /// Of up to 100 files, so that a day's mail counts each once.
     #[serde(skip_serializing_if = "is_default")]
     pub file_hashes: Vec<u32>,
     pub added: u64,

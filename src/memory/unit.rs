@@ -73,6 +73,9 @@ pub struct Handout {
     pub line: Option<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub retry: Option<Retry>,
+    /// The other rows of its `Task N` section.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub with_rows: Vec<RowId>,
     /// The queue has no other work.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_last: bool,
@@ -180,7 +183,8 @@ pub struct UnitEnd {
 pub struct Probes {
     pub failed: u32,
     pub last_failure: Option<Box<(Timestamp, Ending)>>,
-    pub spent: Spending,
+    /// What those of the last day used, if anything.
+    pub spent: Vec<(Timestamp, Spending)>,
     pub answered: Option<Timestamp>,
 }
 

@@ -78,8 +78,11 @@ pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
     for Note { paragraph: note, is_nested, .. } in document.notes(index) {
         if let Some(text) = after_answer_label(&note.text) {
             let is_wait = |it: &mut Blocker| it.kind.state() == State::Blocked;
-            let lifts =
-                !whole_text::is_no_answer(text) && blockers.extract_if(.., is_wait).count() > 0;
+            let asks_again =
+                scan(note, Wanted::All, today).iter().any(|marker| marker.meaning.blocked);
+            let lifts = !whole_text::is_no_answer(text)
+                && !asks_again
+                && blockers.extract_if(.., is_wait).count() > 0;
             answer = lifts.then(|| text.to_owned()).or(answer);
         }
         // Agents write their reasons below the row.

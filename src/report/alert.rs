@@ -61,8 +61,7 @@ impl Scene<'_> {
                 self.stop(cause(&why::stop_cause(stop)), stop),
             ),
         };
-        let headline =
-            headline + &worker.0.iter().map(|name| format!(" (worker {name})")).collect::<String>();
+        let headline = headline + &words::worker_note(worker);
         AlertText::Urgent(
             Message::new(Verdict::Fix, &names.project, &headline, vec![paragraph]).to_plain_text(),
         )

@@ -175,9 +175,9 @@ impl fmt::Display for Fix {
             ),
             Self::RewriteLine(blocker) => f.write_str(&reason::fix(blocker)),
             Self::CommitAsText => f.write_str("Commit the queue as UTF-8 text."),
-            Self::RewriteRow { line, language } => {
-                let wait = words::wait_form(*language);
-                write!(f, "Rewrite line {line} in new words, split it into sub-rows, or mark it {wait}.")
+            Self::RewriteRow { line, language, is_answered } => {
+                let wait = words::wait_form(*language, *is_answered);
+                write!(f, "Rewrite line {line} in new words, split it into sub-rows, or {wait}.")
             }
             Self::Start => f.write_str("Start the loop. If it runs already, give both programs the same --state folder."),
             Self::Restart => f.write_str("Start the loop again."),

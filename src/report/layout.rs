@@ -123,7 +123,7 @@ pub fn fit(mut paragraphs: Vec<Paragraph>, room: usize) -> Vec<Paragraph> {
         longest.hidden += 1;
     }
     for index in (0..paragraphs.len()).rev() {
-        if is_over(&paragraphs, room) && !paragraphs[index].is_whole {
+        if !paragraphs[index].is_whole && is_over(&paragraphs, room) {
             paragraphs[index].join();
         }
     }

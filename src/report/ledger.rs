@@ -39,7 +39,7 @@ pub fn paragraph(health: &Health) -> Paragraph {
     let totals = totals(health).into_iter().filter(|&(_, count)| count > 0);
     let totals = totals.map(|(key, count)| format!("{count} {}", key.replace('_', " ")));
     let totals: Vec<_> =
-        totals.chain(words::spending(spending::total(&health.memory, health.units()))).collect();
+        totals.chain(words::spending(spending::total(&health.memory, health.since))).collect();
     let clock = health.now.clock();
     let lines = [
         format!("{clock} {strip} {clock}"),

@@ -108,9 +108,9 @@ impl Paragraph {
             (Fix::Start | Fix::Restart, Some(start)) => {
                 self.command("Fix: Start it with: ", Some(start.clone()))
             }
-            (Fix::RewriteRow { line, language }, _) => {
-                let wait = words::wait_form(*language);
-                self.styled(BOLD, format!("Fix: Add what the agent lacks to the text of line {line}, split it into sub-rows, or mark it {wait}."))
+            (Fix::RewriteRow { line, language, is_answered }, _) => {
+                let wait = words::wait_form(*language, *is_answered);
+                self.styled(BOLD, format!("Fix: Add what the agent lacks to the text of line {line}, split it into sub-rows, or {wait}."))
             }
             (Fix::Tree(Some(_)), _) => self.command("Fix: ", Some(fix.to_string())),
             _ => self.styled(BOLD, format!("Fix: {fix}")),

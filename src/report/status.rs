@@ -73,6 +73,11 @@ fn worker(status: &WorkerStatus, health: &Health, report: &Report) -> Paragraph 
         }
         (_, Some(outage)) => (RED, words::capital(&words::outage(outage, now))),
         (Activity::Working(..), _) => (GREEN, format!("Working {}", since(call.at.time))),
+        (Activity::BetweenUnits, _)
+            if status.heartbeat.is_some_and(|beat| beat.doing != Doing::Check) =>
+        {
+            (GREEN, "Between rows".to_owned())
+        }
         (Activity::BetweenUnits, _) => {
             (GREEN, format!("Checking the work {}", since(call.at.time)))
         }
@@ -80,7 +85,7 @@ fn worker(status: &WorkerStatus, health: &Health, report: &Report) -> Paragraph 
         (Activity::Stopped(stop), _) => (YELLOW, words::stop_label(stop).to_owned()),
         (Activity::Resumed, _) => (GREEN, "Resumed, and about to go on".to_owned()),
     };
-    let name = worker.0.iter().map(|name| format!(" (worker {name})")).collect::<String>();
+    let name = words::worker_note(worker);
     let mut lines = Vec::from_iter(why(activity).map(|why| words::capital(&why)));
     if let Activity::Working(unit, index) = activity {
         let number =

@@ -53,7 +53,7 @@ pub fn write(out: &mut impl Write, report: &Report, health: &Health) -> io::Resu
         "waiting": waiting.collect::<Value>(),
         "units": units.collect::<Value>(),
         "totals": Map::from_iter(totals),
-        "spent": spending::total(&health.memory, health.units()),
+        "spent": spending::total(&health.memory, health.since),
         "hours": Map::from_iter(hours),
     });
     json_line(out, &status)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::calendar::Timestamp;
 use crate::dispatch::outage::Outage;
 use crate::exit::Exit;
-use crate::memory::{Ending, Handout, Outcome, Repair, RestCause, Stop, Work};
+use crate::memory::{Ending, Handout, Outcome, Repair, RestCause, Stop, Work, Worker};
 use crate::queue::Language;
 use crate::stream::{DownCause, Spending};
 
@@ -43,8 +43,19 @@ pub fn answer_form(language: Language) -> &'static str {
     if language == Language::Japanese { "- 回答：..." } else { "- Answer: ..." }
 }
 
-pub fn wait_form(language: Language) -> &'static str {
-    if language == Language::Japanese { "(待)" } else { "(wait)" }
+/// How to make a row wait.
+pub fn wait_form(language: Language, is_answered: bool) -> String {
+    let wait = if language == Language::Japanese { "(待)" } else { "(wait)" };
+    if is_answered {
+        format!("write \"- {wait}\" below its answer")
+    } else {
+        format!("mark it {wait}")
+    }
+}
+
+/// ` (worker a)`, or nothing for the one without a name.
+pub fn worker_note(worker: &Worker) -> String {
+    worker.0.iter().map(|name| format!(" (worker {name})")).collect()
 }
 
 /// An agent's message on one line. A long one ends with what is left to do, so its end is kept.

@@ -2,6 +2,7 @@
 //! outlast a dead network and a restart.
 
 use std::fs;
+use std::io::BufWriter;
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -15,7 +16,6 @@ use crate::process::notify;
 use crate::report::alert::{self, AlertText};
 use crate::report::words::when;
 use crate::state::folder::open_private;
-use crate::state::snapshot;
 
 const BETWEEN_QUESTIONS: Duration = Duration::from_secs(10 * 60);
 /// The wait grows with the age of the message, since a command may fail after it has delivered.
@@ -44,8 +44,10 @@ pub struct Outbox {
 
 impl Outbox {
     pub fn open(command: Option<String>, project: String, file: PathBuf, console: Console) -> Self {
-        let unsent =
-            fs::read(&file).ok().and_then(|bytes| snapshot::decode(&bytes)).unwrap_or_default();
+        let unsent = fs::read(&file)
+            .ok()
+            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
+            .unwrap_or_default();
         Self { command, project, file, console, unsent, sending: None, last_failure: None }
     }
 
@@ -121,7 +123,8 @@ impl Outbox {
 
     fn save(&self) {
         let _ = open_private(&self.file).and_then(|file| {
-            file.set_len(0).and_then(|()| snapshot::encode(file, &self.unsent, false))
+            file.set_len(0)
+                .and_then(|()| Ok(serde_json::to_writer(BufWriter::new(file), &self.unsent)?))
         });
     }
 }

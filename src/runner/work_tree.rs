@@ -9,7 +9,7 @@ use super::signals::shutdown;
 use crate::calendar::clock::{Stopwatch, nap};
 use crate::dispatch::{NextWork, Unit};
 use crate::forecast::workers::Doing;
-use crate::memory::TreeFault;
+use crate::memory::{RowId, TreeFault};
 use crate::report::progress::Event;
 use crate::tree::Watcher;
 
@@ -137,15 +137,19 @@ impl Runner {
     }
 
     /// What the journal says of the unit that has just ended.
-    pub(super) fn note_ending(
-        &mut self,
-        finished: Option<crate::memory::RowId>,
-        has_company: bool,
-    ) {
+    pub(super) fn note_ending(&mut self, finished: Option<RowId>, has_company: bool) {
         let Some(watcher) = self.watcher.as_mut().filter(|_| self.call.tree.is_some()) else {
             return;
         };
-        finished.into_iter().for_each(|row| watcher.finish_row(row));
+        // A unit that did only part of a `Task N` section leaves its files to the rest.
+        let memory = &self.caller.loaded.memory;
+        let mut rest = memory
+            .units_of(&self.call.worker)
+            .next_back()
+            .into_iter()
+            .flat_map(|unit| &unit.handout.with_rows);
+        let heir = rest.find_map(|&id| Some((id, memory.rows.text(id)?.to_owned())));
+        finished.into_iter().for_each(|row| watcher.finish_row(row, heir.clone()));
         if has_company {
             watcher.disown();
         }

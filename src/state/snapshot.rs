@@ -1,4 +1,5 @@
-//! Files that only spare a call some work: the folded journal, and the queue's outline.
+//! Files that can be done without: the folded journal, the queue's outline, and whose leftovers are
+//! whose.
 
 use std::io::{self, BufWriter, Write};
 

@@ -1,7 +1,6 @@
 //! An amount of money that adds and compares exactly.
 
 use std::fmt;
-use std::iter::Sum;
 use std::ops::Add;
 use std::str::FromStr;
 
@@ -47,12 +46,6 @@ impl Add for Dollars {
 
     fn add(self, other: Self) -> Self {
         Self { millionths: (self.millionths + other.millionths).min(MOST_MILLIONTHS) }
-    }
-}
-
-impl Sum for Dollars {
-    fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
-        amounts.fold(Self::default(), Add::add)
     }
 }
 

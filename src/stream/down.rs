@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::tidy::has_words;
-use crate::calendar::Timestamp;
+use crate::calendar::{DAY, Timestamp};
 
 /// Phrases are matched at the start of a word, in lower case and without punctuation.
 const LIMIT_PHRASES: &str = "usage limit,rate limit,hour limit,weekly limit,session limit,\
@@ -20,7 +20,6 @@ const BEFORE_A_STATUS: [&str; 5] = ["status", "error", "code", "http", "rejected
 const LAST_LINES: usize = 3;
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-const DAY: Duration = Duration::from_secs(86_400);
 
 /// Why an agent can do no work at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

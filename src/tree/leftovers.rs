@@ -76,15 +76,20 @@ impl Watcher {
         all.iter_mut().for_each(|leftovers| leftovers.changed_ignore_rules |= changed_ignore_rules);
     }
 
-    /// What a finished row left stays where it is.
-    pub fn finish_row(&mut self, id: RowId) {
-        self.state.leftovers.iter_mut().for_each(|it| _ = it.row.take_if(|row| row.0 == id));
+    /// What a finished row left goes to its `heir`, or else stays where it is.
+    pub fn finish_row(&mut self, id: RowId, heir: Option<(RowId, String)>) {
+        let own = self
+            .state
+            .leftovers
+            .iter_mut()
+            .filter(|it| it.row.as_ref().is_some_and(|row| row.0 == id));
+        own.for_each(|leftovers| leftovers.row.clone_from(&heir));
     }
 
     /// Takes the leftovers of each row that the loop moves on from out of the tree. `events` says
     /// what was saved, also after an error.
     pub fn put_away(&mut self, next: &NextWork, events: &mut Vec<TreeEvent>) -> Result<()> {
-        next.ticked.iter().for_each(|&id| self.finish_row(id));
+        next.ticked.iter().for_each(|&id| self.finish_row(id, None));
         let is_left =
             |it: &mut Leftovers| it.row.as_ref().is_some_and(|row| !next.rows.contains(&row.0));
         let left: Vec<_> = self.state.leftovers.extract_if(.., is_left).collect();

@@ -246,7 +246,7 @@ impl Watcher {
         was_worked_on: impl Fn(&str) -> bool,
     ) -> Result<Effects> {
         self.was_shared |= !self.sharing.end();
-        // If git fails now, nothing is known of them any more.
+        // If git fails now, the leftovers are forgotten, since this unit may have changed them.
         let leftovers = std::mem::take(&mut self.state.leftovers);
         let after = self.take_look()?;
         let before = std::mem::replace(&mut self.look, after);

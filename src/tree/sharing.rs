@@ -23,7 +23,7 @@ impl Sharing {
         Self { path: repository.git_folder.join("refill-loop.lock"), name, lock: None }
     }
 
-    /// Gives whether this runner is alone, as the others here do.
+    /// Gives whether no other runner has a unit under way.
     pub fn begin(&mut self) -> bool {
         let is_alone = self.is_idle();
         // On Windows a lock bars writers, so the name has a file of its own.
@@ -32,6 +32,7 @@ impl Sharing {
         is_alone && is_written && self.lock.is_some()
     }
 
+    /// Gives whether no other runner has begun one since.
     pub fn end(&mut self) -> bool {
         // A child that is being started may hold a copy of the file for an instant.
         let _ = self.lock.take().map(|file| file.unlock());

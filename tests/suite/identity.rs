@@ -12,6 +12,16 @@ fn closed(before: &str, after: &str) -> String {
 }
 
 #[test]
+fn a_row_that_is_reworded_and_moved_is_not_done_by_another_tick() {
+    let mut rig = Rig::new("- [ ] Fix the login bug\n- [ ] other\n");
+    rig.call();
+    rig.queue =
+        "- [x] Update changelog\n- [ ] other\n- [ ] Fix login bug, needs credentials\n".into();
+    rig.call();
+    assert_ne!(rig.outcome(), "done");
+}
+
+#[test]
 fn a_row_that_was_not_out_is_done_only_by_its_own_tick() {
     check_table(
         [

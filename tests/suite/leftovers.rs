@@ -57,6 +57,20 @@ fn they_stay_for_each_sub_row() {
 }
 
 #[test]
+fn those_of_a_half_done_task_go_to_its_next_row() {
+    let mut machine = Machine::new(
+        "# Q\n## Task 1\n- [ ] a\n- [ ] b\n## Task 2\n- [ ] c\n",
+        &["--max-tries", "1"],
+    );
+    let call = machine.call();
+    machine.finish_row(&call);
+    machine.write("two.py", "half");
+    machine.exit(&call, 1, 0);
+    says(&machine.unit("true").prompt, &["earlier work on this task: - two.py"]);
+    assert_eq!((&*machine.call().row, &*machine.uncommitted()), ("c", ""));
+}
+
+#[test]
 fn they_stay_through_an_outage_and_an_orderly_restart() {
     let mut machine = shop(&[]);
     let call = machine.call();

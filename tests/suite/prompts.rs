@@ -93,6 +93,15 @@ fn the_markers_that_it_orders_do_what_it_says() {
 }
 
 #[test]
+fn a_retry_of_an_answered_row_is_told_of_a_mark_that_the_answer_does_not_lift() {
+    let mut rig = Rig::new("- [ ] a (wait: which?)\n  - Answer: blue");
+    rig.calls(2);
+    assert!(rig.prompt().contains("again, add \"- (wait: why)\" below the answer"));
+    rig.edit("blue", "(wait: still asking)");
+    assert_eq!(rig.call(), "refill");
+}
+
+#[test]
 fn a_repair_says_first_what_is_broken() {
     assert!(
         prompt("<<<<<<< a\n- [ ] a\n>>>>>>> b")

@@ -18,6 +18,16 @@ fn one_comes_after_so_many_finished_rows_and_before_a_refill() {
 }
 
 #[test]
+fn each_row_of_a_task_counts() {
+    let mut rig = reviewed(3);
+    rig.queue = "# Q\n## Task 1\n- [ ] a\n- [ ] b\n- [ ] c\n## Task 2\n- [ ] d\n".into();
+    rig.call();
+    ["a", "b", "c"].into_iter().for_each(|row| rig.tick(row));
+    assert_eq!(rig.call(), "review");
+    says(&rig.prompt(), &["- a", "- b", "- c"]);
+}
+
+#[test]
 fn it_is_given_only_the_unreviewed_rows_however_old() {
     let mut rig = reviewed(2);
     rig.rows_given(5, |_| true);

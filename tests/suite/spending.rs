@@ -43,6 +43,16 @@ fn it_counts_all_workers_and_their_probes() {
 }
 
 #[test]
+fn probes_that_fail_and_cost_are_capped_on_later_days_too() {
+    let mut rig = capped(json!({"cost": 3}));
+    let paid = (0..3 * 24 * 12).filter(|_| {
+        rig.pass(5);
+        rig.hear(1, json!({"cost": 1})) == "probe"
+    });
+    assert!((7..=9).contains(&paid.count()));
+}
+
+#[test]
 fn a_unit_that_did_work_and_gave_no_figure_counts_as_the_dearest() {
     let mut rig = capped(json!({"cost": 10}));
     finish(&mut rig, json!({"cost": 4}));

@@ -280,8 +280,7 @@ fn cause(report: &Report, day: Day, finding: &Finding) -> (String, Option<String
                         .to_owned()
                 }
             };
-            let worker =
-                worker.0.iter().map(|name| format!(" (worker {name})")).collect::<String>();
+            let worker = words::worker_note(worker);
             return (finding::headline(trouble), Some(cause + &worker));
         }
     };

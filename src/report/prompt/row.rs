@@ -8,7 +8,7 @@ use crate::escape::shorten;
 use crate::queue::{BlockerKind, Queue, Row};
 use crate::report::{tree, words};
 
-/// The last row's prompt has no room for these, and no row below it.
+/// Left out for the last open row, whose prompt has another paragraph and must stay short.
 const MORE_WAYS: &str = " In that case also mark any row that needs it with (after: its first few words). If it \
     only has to be tried again later, leave it unmarked and say why.";
 /// So many of the rows that were passed over are listed.
@@ -35,7 +35,7 @@ impl Prompt {
         if let Some(answer) = &answer {
             self.quote("Its question has been answered. Act on this answer:\n", answer);
         }
-        self.earlier_tries(context, last_log);
+        self.earlier_tries(context, answer.is_some(), last_log);
         self.special_cases(queue, index);
         self.show_project(context);
 
@@ -75,15 +75,21 @@ impl Prompt {
         self.say(ENDING);
     }
 
-    fn earlier_tries(&mut self, context: &Context, last_log: Option<&Path>) {
+    fn earlier_tries(&mut self, context: &Context, is_answered: bool, last_log: Option<&Path>) {
         let Context { tries, max_tries, retry, earlier, .. } = context;
         if *tries > 0 {
             let which = match retry {
                 Some(_) => "a retry of a stuck row".to_owned(),
                 None => format!("of {max_tries} before it is passed over"),
             };
+            // An answer lifts the marks above it.
+            let mark = if is_answered {
+                "add \"- (wait: why)\" below the answer"
+            } else {
+                "mark the row (wait: why)"
+            };
             self.say(format!(
-                "This is try {} ({which}). If it fails for the same reason again, mark the row (wait: why).",
+                "This is try {} ({which}). If it fails for the same reason again, {mark}.",
                 tries + 1
             ));
         }
