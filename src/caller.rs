@@ -11,14 +11,14 @@ use crate::input::Input;
 use crate::memory::{Changes, Ending, FileState, LastCall, Memory, Record, RecordedAnswer};
 use crate::queue::Queue;
 use crate::report::alert::{AlertText, Scene};
-use crate::report::{self, AnswerText, Names, Wording};
+use crate::report::{self, AnswerText, ProjectNames, Wording};
 use crate::state::folder::Folder;
 use crate::state::journal::{Journal, Loaded};
 use crate::state::logs::{LOGS, LogKind, log_name};
 
 pub struct Caller {
     pub input: Input,
-    pub names: Names,
+    pub names: ProjectNames,
     pub folder: Folder,
     pub today: Option<Day>,
     pub refill_order: Option<String>,
@@ -47,7 +47,7 @@ pub struct News {
 impl Caller {
     pub fn new(
         input: Input,
-        names: Names,
+        names: ProjectNames,
         folder: Folder,
         today: Option<Day>,
         refill_order: Option<String>,

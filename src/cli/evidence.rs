@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::exit::Conclusion;
-use super::forecast_flags::{Flags, Format};
+use super::forecast_flags::{ForecastFlags, ForecastFormat};
 use super::output;
 use crate::calendar::Timestamp;
 use crate::evidence::{audit::audit, replay::replay};
@@ -13,7 +13,7 @@ use crate::queue::Queue;
 use crate::report;
 use crate::state::folder::Folder;
 
-pub fn run_replay(flags: &Flags, input: &Input, outlook: &Outlook) -> Result<Conclusion> {
+pub fn run_replay(flags: &ForecastFlags, input: &Input, outlook: &Outlook) -> Result<Conclusion> {
     let as_json = is_json(flags)?;
     ensure!(
         !input.is_stdin(),
@@ -31,7 +31,11 @@ pub fn run_replay(flags: &Flags, input: &Input, outlook: &Outlook) -> Result<Con
     Ok(Conclusion::Fine)
 }
 
-pub fn run_audit(flags: &Flags, input: &Input, folder: Option<Folder>) -> Result<Conclusion> {
+pub fn run_audit(
+    flags: &ForecastFlags,
+    input: &Input,
+    folder: Option<Folder>,
+) -> Result<Conclusion> {
     let as_json = is_json(flags)?;
     let bytes = input.read()?;
     let text = input.decode(&bytes)?;
@@ -46,10 +50,10 @@ pub fn run_audit(flags: &Flags, input: &Input, folder: Option<Folder>) -> Result
     Ok(Conclusion::Fine)
 }
 
-fn is_json(flags: &Flags) -> Result<bool> {
+fn is_json(flags: &ForecastFlags) -> Result<bool> {
     match flags.format() {
-        Format::Json => Ok(true),
-        Format::Text => Ok(false),
+        ForecastFormat::Json => Ok(true),
+        ForecastFormat::Text => Ok(false),
         _ => bail!("--replay and --audit print text or json, and no other --format"),
     }
 }

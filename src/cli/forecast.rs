@@ -9,7 +9,7 @@ use clap::ArgMatches;
 
 use super::evidence::{run_audit, run_replay};
 use super::exit::{self, Conclusion};
-use super::forecast_flags::{Flags, Format};
+use super::forecast_flags::{ForecastFlags, ForecastFormat};
 use super::output;
 use super::settings::Values;
 use super::settings::file::SettingsFile;
@@ -29,13 +29,13 @@ const COULD_NOT_RUN: &str = "the night's check could not run";
 
 /// The whole of `queue-forecast`.
 pub fn main() -> ExitCode {
-    exit::run(Conclusion::CouldNotRun, |flags: Flags, matches| {
-        flags.common.or_run::<Flags>(|| route(&flags, matches))
+    exit::run(Conclusion::CouldNotRun, |flags: ForecastFlags, matches| {
+        flags.common.or_run::<ForecastFlags>(|| route(&flags, matches))
     })
 }
 
 /// Finds the projects and their settings.
-fn route(flags: &Flags, matches: &ArgMatches) -> Result<Conclusion> {
+fn route(flags: &ForecastFlags, matches: &ArgMatches) -> Result<Conclusion> {
     let mut run = Run { flags, pages: Vec::new(), briefs: Vec::new(), to_send: BTreeMap::new() };
     let judged = match &flags.common.queue {
         Some(queue) => run.judge(&Project::of_queue(queue), &flags.settings),
@@ -48,7 +48,7 @@ fn route(flags: &Flags, matches: &ArgMatches) -> Result<Conclusion> {
 
 /// One run of the forecast, over one project or all.
 struct Run<'a> {
-    flags: &'a Flags,
+    flags: &'a ForecastFlags,
     /// What is still to be printed: each project's page, or else its brief.
     pages: Vec<Vec<u8>>,
     briefs: Vec<Message>,
@@ -93,7 +93,7 @@ impl Run<'_> {
             return run_audit(flags, input, folder);
         }
         let (now, is_sent) = (Timestamp::now()?, self.way_out(settings).is_some());
-        let needs_names = is_sent || flags.all || flags.format() == Format::Brief;
+        let needs_names = is_sent || flags.all || flags.format() == ForecastFormat::Brief;
         let subject = Subject {
             input,
             names: if needs_names { project.names(state, is_sent) } else { Default::default() },
@@ -134,20 +134,20 @@ impl Run<'_> {
     fn show(&mut self, settings: &ForecastSettings, report: &Report) -> Result<Conclusion> {
         let (flags, format, way) = (self.flags, self.flags.format(), self.way_out(settings));
         let is_in_brief = |warning: &_| {
-            format == Format::Brief && brief::is_to_read(warning, report.health.is_some())
+            format == ForecastFormat::Brief && brief::is_to_read(warning, report.health.is_some())
         };
         let mut warnings = report::warnings(
             report.file,
             report.warnings.iter().filter(|it| !is_in_brief(it)),
             report.skipped,
         );
-        if format == Format::Brief && warnings.len() > WARNINGS_IN_BRIEF {
+        if format == ForecastFormat::Brief && warnings.len() > WARNINGS_IN_BRIEF {
             let cut = warnings.drain(WARNINGS_IN_BRIEF - 1..).count();
             warnings.push(format!("{cut} more; --format rows shows them all"));
         }
         let is_clean = report.mornings.iter().all(|morning| morning.findings.is_empty());
         let conclusion = if is_clean { Conclusion::Fine } else { Conclusion::Findings };
-        let brief = (format == Format::Brief || way.is_some())
+        let brief = (format == ForecastFormat::Brief || way.is_some())
             .then(|| brief(report, MOST_LINES - warnings.len().min(WARNINGS_IN_BRIEF)));
         let worth_sending = brief.as_ref().filter(|brief| brief.verdict != Verdict::Ok);
         // Cron would mail a second copy of what is printed.
@@ -157,14 +157,14 @@ impl Run<'_> {
         }
         if flags.quiet
             && (is_left_to_send
-                || (is_clean && (worth_sending.is_none() || format != Format::Brief)))
+                || (is_clean && (worth_sending.is_none() || format != ForecastFormat::Brief)))
         {
             return Ok(conclusion);
         }
         match format {
-            Format::Brief => self.briefs.extend(brief),
+            ForecastFormat::Brief => self.briefs.extend(brief),
             _ if flags.all => {
-                let is_plain = matches!(format, Format::Text | Format::Rows);
+                let is_plain = matches!(format, ForecastFormat::Text | ForecastFormat::Rows);
                 let title = is_plain
                     .then(|| format!("== {}\n", crate::escape::visible(&report.names.project)));
                 let mut page = title.unwrap_or_default().into_bytes();
@@ -198,7 +198,7 @@ impl Run<'_> {
     }
 
     fn print(self) -> Result<()> {
-        let is_array = self.flags.format() == Format::Json && !self.pages.is_empty();
+        let is_array = self.flags.format() == ForecastFormat::Json && !self.pages.is_empty();
         let page = if is_array { output::json_array(&self.pages) } else { self.pages.concat() };
         if !page.is_empty() {
             output::print(|out| out.write_all(&page))?;
@@ -209,11 +209,11 @@ impl Run<'_> {
     }
 }
 
-fn write(out: &mut impl Write, flags: &Flags, report: &Report) -> io::Result<()> {
+fn write(out: &mut impl Write, flags: &ForecastFlags, report: &Report) -> io::Result<()> {
     match flags.format() {
-        Format::Text | Format::Brief => report::text::write(out, report),
-        Format::Rows => report::rows::write(out, report),
-        Format::Json => report::json::write(out, report, flags.all),
-        Format::Github => report::github::write(out, report),
+        ForecastFormat::Text | ForecastFormat::Brief => report::text::write(out, report),
+        ForecastFormat::Rows => report::rows::write(out, report),
+        ForecastFormat::Json => report::json::write(out, report, flags.all),
+        ForecastFormat::Github => report::github::write(out, report),
     }
 }

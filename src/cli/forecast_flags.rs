@@ -21,7 +21,7 @@ Exit codes:
 /// Fail tonight if tomorrow's agent loop is at risk
 #[derive(Parser)]
 #[command(name = "queue-forecast", version, after_help = after_help(AFTER_HELP), args_override_self = true)]
-pub struct Flags {
+pub struct ForecastFlags {
     /// The morning to forecast, with its year [default: today before 05:00, tomorrow after]
     #[arg(long, value_name = "D")]
     pub date: Option<Day>,
@@ -42,8 +42,8 @@ pub struct Flags {
     pub no_state: bool,
 
     /// How to print it
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = ForecastFormat::Text)]
+    format: ForecastFormat,
 
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
@@ -67,7 +67,7 @@ pub struct Flags {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum ForecastFormat {
     /// A line for each morning and each finding
     Text,
     /// The 23:00 mail, with a fix for each finding
@@ -80,8 +80,8 @@ pub enum Format {
     Github,
 }
 
-impl Flags {
-    pub fn format(&self) -> Format {
-        if self.json { Format::Json } else { self.format }
+impl ForecastFlags {
+    pub fn format(&self) -> ForecastFormat {
+        if self.json { ForecastFormat::Json } else { self.format }
     }
 }

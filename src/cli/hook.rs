@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Deserialize)]
-struct Event {
+struct HookInput {
     background_tasks: Vec<IgnoredAny>,
 }
 
@@ -23,7 +23,7 @@ pub fn has_background_tasks() -> bool {
     let (sender, receiver) = mpsc::channel();
     let _ = std::thread::Builder::new().spawn(move || {
         let event =
-            Event::deserialize(&mut serde_json::Deserializer::from_reader(io::stdin().lock()));
+            HookInput::deserialize(&mut serde_json::Deserializer::from_reader(io::stdin().lock()));
         sender.send(event.is_ok_and(|event| !event.background_tasks.is_empty()))
     });
     receiver.recv_timeout(PATIENCE).unwrap_or(false)

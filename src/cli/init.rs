@@ -11,7 +11,7 @@ use toml_edit::{Item, Table, TableLike, Value};
 use super::services::INSTALL_CRON;
 use super::settings::file::{self, DIR, PROJECTS, QUEUE, SettingsFile};
 use super::settings::project::{DEFAULT_QUEUE, Project, name_of};
-use super::settings::{Form, Values, form_of};
+use super::settings::{ValueType, Values, value_type};
 use crate::escape::{shell_word, visible};
 use crate::git::Repository;
 use crate::git::work_tree::real_path;
@@ -203,9 +203,9 @@ fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
 }
 
 fn to_value(key: &str, words: &[String]) -> Value {
-    match (form_of(key), words) {
-        (Some(Form::Switch), _) => true.into(),
-        (Some(Form::One), [.., word]) => {
+    match (value_type(key), words) {
+        (Some(ValueType::Switch), _) => true.into(),
+        (Some(ValueType::One), [.., word]) => {
             let number = word.parse::<i64>().ok().filter(|it| it.to_string() == *word);
             number.map_or_else(|| word.into(), Value::from)
         }

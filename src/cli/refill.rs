@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 
 use super::exit::{self, Conclusion};
-use super::refill_flags::{Flags, Format};
+use super::refill_flags::{Format, LoopFlags};
 use super::settings::Values;
 use super::settings::file::SettingsFile;
 use super::settings::lasting::LoopSettings;
@@ -28,14 +28,14 @@ use crate::state::folder::Folder;
 /// The whole of `refill-loop`.
 pub fn main() -> ExitCode {
     let failure =
-        if Flags::ask_for_hook() { Conclusion::HookFailed } else { Conclusion::CouldNotRun };
-    exit::run(failure, |flags: Flags, matches| {
-        flags.common.or_run::<Flags>(|| route(&flags, matches))
+        if LoopFlags::ask_for_hook() { Conclusion::HookFailed } else { Conclusion::CouldNotRun };
+    exit::run(failure, |flags: LoopFlags, matches| {
+        flags.common.or_run::<LoopFlags>(|| route(&flags, matches))
     })
 }
 
 /// Finds the project and its settings.
-fn route(flags: &Flags, matches: &ArgMatches) -> Result<Conclusion> {
+fn route(flags: &LoopFlags, matches: &ArgMatches) -> Result<Conclusion> {
     let (queue, given) = (flags.common.queue.as_deref(), || Values::given::<LoopSettings>(matches));
     let print = |text: String| {
         output::print(|out| out.write_all(text.as_bytes())).map(|()| Conclusion::Fine)
@@ -81,7 +81,7 @@ fn route(flags: &Flags, matches: &ArgMatches) -> Result<Conclusion> {
     run(flags, &settings, project)
 }
 
-fn run(flags: &Flags, settings: &LoopSettings, project: Project) -> Result<Conclusion> {
+fn run(flags: &LoopFlags, settings: &LoopSettings, project: Project) -> Result<Conclusion> {
     let (input, folder) =
         (&project.input, || Folder::new(settings.state.as_deref(), &project.input));
     if flags.status {
@@ -157,7 +157,7 @@ fn run(flags: &Flags, settings: &LoopSettings, project: Project) -> Result<Concl
 }
 
 fn answer_from_file(
-    flags: &Flags,
+    flags: &LoopFlags,
     settings: &LoopSettings,
     input: &Input,
     refill_order: Option<&str>,

@@ -36,7 +36,7 @@ With --format hook, every answer exits 0 and every failure exits 1.";
 #[command(group(ArgGroup::new("runner").args(["run", "start", "init", "print"]).multiple(true)))]
 #[command(group(ArgGroup::new("memory").args(["state", "run", "start", "init", "print", "last_exit", "status", "suspend", "resume", "log"]).multiple(true)))]
 #[command(group(ArgGroup::new("command").args(["init", "start", "last_exit", "status", "suspend", "resume", "log", "print"])))]
-pub struct Flags {
+pub struct LoopFlags {
     /// Add this folder to your settings, with this agent and the flags that you give
     #[arg(long, value_name = "AGENT", conflicts_with_all = ["peek", "format", "json", "today", "same_row"])]
     pub init: Option<KnownAgent>,
@@ -144,7 +144,7 @@ pub enum Format {
     Hook,
 }
 
-impl Flags {
+impl LoopFlags {
     pub fn format(&self) -> Format {
         if self.json { Format::Json } else { self.format }
     }

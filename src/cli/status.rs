@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::exit::Conclusion;
 use super::output;
-use super::refill_flags::{Flags, Format};
+use super::refill_flags::{Format, LoopFlags};
 use super::settings::project::Project;
 use super::subject::Subject;
 use crate::calendar::{DAY, Timestamp};
@@ -15,7 +15,11 @@ use crate::forecast::{Code, Outlook};
 use crate::report::{self, Report};
 use crate::state::folder::Folder;
 
-fn subject<'a>(flags: &Flags, project: &'a Project, state: Option<&Path>) -> Result<Subject<'a>> {
+fn subject<'a>(
+    flags: &LoopFlags,
+    project: &'a Project,
+    state: Option<&Path>,
+) -> Result<Subject<'a>> {
     let (input, now) = (&project.input, Timestamp::now()?);
     Ok(Subject {
         input,
@@ -30,7 +34,7 @@ fn subject<'a>(flags: &Flags, project: &'a Project, state: Option<&Path>) -> Res
     })
 }
 
-fn render(flags: &Flags, report: &Report) -> Result<Vec<u8>> {
+fn render(flags: &LoopFlags, report: &Report) -> Result<Vec<u8>> {
     let (mut page, health) = (Vec::new(), report.health.context("the loop has no state folder")?);
     match flags.format() {
         Format::Text => {
@@ -43,12 +47,12 @@ fn render(flags: &Flags, report: &Report) -> Result<Vec<u8>> {
     Ok(page)
 }
 
-pub fn one(flags: &Flags, project: &Project, state: Option<&Path>) -> Result<Conclusion> {
+pub fn one(flags: &LoopFlags, project: &Project, state: Option<&Path>) -> Result<Conclusion> {
     let page = subject(flags, project, state)?.report(|report| render(flags, report))?;
     print(flags, &page)
 }
 
-pub fn all(flags: &Flags, projects: &[Project]) -> Result<Conclusion> {
+pub fn all(flags: &LoopFlags, projects: &[Project]) -> Result<Conclusion> {
     let page = |project: &Project| {
         let state = project.values.first("state").map(Path::new);
         subject(flags, project, state)?.report_among_others(|report| render(flags, report))
@@ -62,7 +66,7 @@ pub fn all(flags: &Flags, projects: &[Project]) -> Result<Conclusion> {
     print(flags, &page)
 }
 
-fn print(flags: &Flags, page: &[u8]) -> Result<Conclusion> {
+fn print(flags: &LoopFlags, page: &[u8]) -> Result<Conclusion> {
     match flags.format() {
         Format::Json => output::print(|out| out.write_all(page))?,
         _ => output::print_styled(|out| out.write_all(page))?,

@@ -10,7 +10,7 @@ use crate::forecast::{Finding, Fix, Health, Morning, Outlook, Problem, forecast}
 use crate::git::is_tracked;
 use crate::input::Input;
 use crate::queue::Queue;
-use crate::report::{Names, Report};
+use crate::report::{ProjectNames, Report};
 use crate::source::Text;
 use crate::state::folder::Folder;
 use crate::state::journal::{Journal, Loaded};
@@ -19,7 +19,7 @@ use crate::state::logs::LogKind;
 /// What to report on.
 pub struct Subject<'a> {
     pub input: &'a Input,
-    pub names: Names,
+    pub names: ProjectNames,
     pub folder: Option<Folder>,
     pub now: Timestamp,
     /// The start of the day that is reported on.

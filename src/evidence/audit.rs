@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::commits::{CallTime, Commits};
+use super::commits::{CallTime, WorkCommits};
 use crate::calendar::Timestamp;
 use crate::dispatch::{Call, look_ahead};
 use crate::git::Repository;
@@ -97,7 +97,7 @@ pub fn audit(queue: &mut Queue, folder: &Folder, now: Timestamp) -> Result<Audit
                 .chain(folder.queue.clone())
                 .collect();
             let since = worked.iter().map(|(_, first_try, _)| first_try.time).min().unwrap_or(now);
-            let commits = Commits::since(&repository, (since, now), &files)?;
+            let commits = WorkCommits::since(&repository, (since, now), &files)?;
             for origin in [Origin::Refill, Origin::Other] {
                 let empty = worked
                     .iter()

@@ -19,13 +19,13 @@ pub struct CallTime {
 /// A second, and a place in the history to order what happened within it.
 type Position = (i64, usize);
 
-pub struct Commits {
+pub struct WorkCommits {
     /// From 1, oldest first.
     places: HashMap<String, usize>,
     with_work: Vec<Position>,
 }
 
-impl Commits {
+impl WorkCommits {
     /// Those on any branch since `since`. Changes to the queue, under any name that it has had, and
     /// to the loop's `own_files` are not work.
     pub fn since(

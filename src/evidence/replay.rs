@@ -21,11 +21,11 @@ pub const MOST_MORNINGS: i32 = 366;
 #[derive(Default)]
 pub struct Replay {
     pub mornings: Vec<PastMorning>,
-    pub notes: Vec<Note>,
+    pub notes: Vec<Caveat>,
 }
 
 /// What the reader should know of the history itself.
-pub enum Note {
+pub enum Caveat {
     Shallow,
     Deleted,
     Renamed(String),
@@ -89,7 +89,7 @@ pub fn replay(path: &Path, outlook: &Outlook, now: Timestamp) -> Result<Replay> 
             versions.get(index + 1).map_or(end, |next| end.min(next.time.first_morning_forecast()));
         let from = version.time.first_morning_forecast();
         let first = from.max(end.plus(-MOST_MORNINGS));
-        replay.notes.extend((from < first).then(|| Note::LongPause { from, to: first.plus(-1) }));
+        replay.notes.extend((from < first).then(|| Caveat::LongPause { from, to: first.plus(-1) }));
         let outlook =
             Outlook { days: end.days_after(first).max(0).cast_unsigned(), ..outlook.clone() };
 
@@ -103,7 +103,7 @@ pub fn replay(path: &Path, outlook: &Outlook, now: Timestamp) -> Result<Replay> 
         });
         if let Err(cause) = read.map_err(|cause| cause.to_string()) {
             replay.add_mornings_without_file(first, &outlook, &cause);
-            replay.notes.push(Note::PassedOver { commit: version.commit.clone(), day, cause });
+            replay.notes.push(Caveat::PassedOver { commit: version.commit.clone(), day, cause });
         }
     })?;
     for morning in &mut replay.mornings {
@@ -112,7 +112,7 @@ pub fn replay(path: &Path, outlook: &Outlook, now: Timestamp) -> Result<Replay> 
     Ok(replay)
 }
 
-fn notes(history: &History, repository: &Repository) -> Result<Vec<Note>> {
+fn notes(history: &History, repository: &Repository) -> Result<Vec<Caveat>> {
     let versions = history.merged_versions(repository)?;
     let merges = history.versions.iter().enumerate().filter_map(|(index, version)| {
         let before = index.checked_sub(1).map(|before| history.versions[before].time);
@@ -122,11 +122,11 @@ fn notes(history: &History, repository: &Repository) -> Result<Vec<Note>> {
         ))
     });
     let notes = [
-        repository.is_shallow()?.then_some(Note::Shallow),
-        (history.name != repository.file).then(|| Note::Renamed(history.name.clone())),
-        history.is_deleted.then_some(Note::Deleted),
-        (history.corrected > 0).then_some(Note::WrongTimes(history.corrected)),
-        merges.max().filter(|_| versions > 0).map(|(_, tip)| Note::Merged { versions, tip }),
+        repository.is_shallow()?.then_some(Caveat::Shallow),
+        (history.name != repository.file).then(|| Caveat::Renamed(history.name.clone())),
+        history.is_deleted.then_some(Caveat::Deleted),
+        (history.corrected > 0).then_some(Caveat::WrongTimes(history.corrected)),
+        merges.max().filter(|_| versions > 0).map(|(_, tip)| Caveat::Merged { versions, tip }),
     ];
     Ok(notes.into_iter().flatten().collect())
 }

@@ -9,7 +9,7 @@ use std::io::{self, Read, Write};
 use anyhow::Result;
 
 use super::log::LINK_MODE;
-use super::status::Version;
+use super::status::StoredFile;
 use super::{GitPath, Repository, fields};
 use crate::calendar::Timestamp;
 
@@ -19,7 +19,7 @@ pub const OUR_REFS: &str = "refs/refill-loop/";
 pub enum Source {
     File { is_executable: bool },
     Link,
-    Git(Version),
+    Git(StoredFile),
     Deleted,
 }
 
@@ -74,7 +74,7 @@ impl Repository {
                     fs::read_link(self.path_of(path))?.into_os_string().into_encoded_bytes();
                 inline(LINK_MODE, target.len() as u64, &mut &target[..])
             }
-            Source::Git(Version { mode, blob }) => writeln!(out, "M {mode} {blob} \"{quoted}\""),
+            Source::Git(StoredFile { mode, blob }) => writeln!(out, "M {mode} {blob} \"{quoted}\""),
             Source::Deleted => writeln!(out, "D \"{quoted}\""),
         }
     }
@@ -96,7 +96,8 @@ impl Repository {
             if let Ok(at) = files.binary_search_by_key(&&entry[tab + 1..], |file| file.0)
                 && let [mode, _, blob] = Vec::from_iter(facts.split(' '))[..]
             {
-                files[at].1 = Source::Git(Version { mode: mode.to_owned(), blob: blob.to_owned() });
+                files[at].1 =
+                    Source::Git(StoredFile { mode: mode.to_owned(), blob: blob.to_owned() });
             }
         }
         self.save(name, Some(&format!("{whole}~")), message, &files)

@@ -33,8 +33,8 @@ pub struct Status {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {
     /// As it was last committed, unless it is new.
-    pub committed: Option<Version>,
-    pub staged: Option<Version>,
+    pub committed: Option<StoredFile>,
+    pub staged: Option<StoredFile>,
     /// It is staged, unmerged, or announced with `git add -N`.
     pub is_in_index: bool,
     /// The staged version is neither the committed one nor the file's.
@@ -45,7 +45,7 @@ pub struct Entry {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Version {
+pub struct StoredFile {
     pub mode: String,
     pub blob: String,
 }
@@ -66,7 +66,7 @@ impl Status {
         let path = words.pop()?.to_vec();
         let words: Vec<_> = words.into_iter().map(str::from_utf8).collect::<Result<_, _>>().ok()?;
         let version = |mode: &str, blob: &str| {
-            (mode != "000000").then(|| Version { mode: mode.to_owned(), blob: blob.to_owned() })
+            (mode != "000000").then(|| StoredFile { mode: mode.to_owned(), blob: blob.to_owned() })
         };
         match words[..] {
             ["#"] => match String::from_utf8_lossy(&path).split_once(' ')? {

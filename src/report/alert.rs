@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{PLAIN, Paragraph, RED, to_plain_text};
 use super::message::{Message, Verdict};
-use super::{Names, finding, tree, why, words};
+use super::{ProjectNames, finding, tree, why, words};
 use crate::calendar::Timestamp;
 use crate::dispatch::Alert;
 use crate::forecast::{Fix, Trouble};
@@ -21,7 +21,7 @@ pub enum AlertText {
 
 /// What an alert is about.
 pub struct Scene<'a> {
-    pub names: &'a Names,
+    pub names: &'a ProjectNames,
     pub queue: &'a Queue<'a>,
     pub ids: &'a [RowId],
     pub memory: &'a Memory,

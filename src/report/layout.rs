@@ -27,7 +27,7 @@ pub fn clip(text: &str, most: usize) -> String {
 }
 
 #[derive(Clone, Debug)]
-struct Line {
+struct PageLine {
     style: Style,
     text: String,
     /// It is to be copied, and so is never wrapped or joined to what follows.
@@ -37,7 +37,7 @@ struct Line {
 /// Lines, and then perhaps a list.
 #[derive(Clone, Debug, Default)]
 pub struct Paragraph {
-    lines: Vec<Line>,
+    lines: Vec<PageLine>,
     items: Vec<String>,
     hidden: usize,
     /// It is a question, which is never cut and takes none of the page's room.
@@ -50,7 +50,7 @@ impl Paragraph {
     }
 
     pub fn styled(mut self, style: Style, text: impl Into<String>) -> Self {
-        self.lines.push(Line { style, text: text.into(), is_command: false });
+        self.lines.push(PageLine { style, text: text.into(), is_command: false });
         self
     }
 
@@ -60,8 +60,11 @@ impl Paragraph {
 
     /// A line that ends with a command.
     pub fn command(mut self, label: &str, command: Option<String>) -> Self {
-        let line =
-            |command| Line { style: PLAIN, text: format!("{label}{command}"), is_command: true };
+        let line = |command| PageLine {
+            style: PLAIN,
+            text: format!("{label}{command}"),
+            is_command: true,
+        };
         self.lines.extend(command.map(line));
         self
     }
@@ -156,10 +159,10 @@ pub fn write(
             .iter()
             .map(|item| format!("- {item}"))
             .chain((*hidden > 0).then(|| format!("- and {hidden} more")));
-        for Line { style, text, is_command } in lines
+        for PageLine { style, text, is_command } in lines
             .iter()
             .cloned()
-            .chain(items.map(|text| Line { style: PLAIN, text, is_command: false }))
+            .chain(items.map(|text| PageLine { style: PLAIN, text, is_command: false }))
         {
             let indent = " ".repeat(text.len() - text.trim_start().len() + 2);
             let options = |width| {

@@ -43,7 +43,7 @@ const ROW_CHARS: usize = 200;
 
 /// How a message names a project, and the commands for it.
 #[derive(Clone, Debug, Default)]
-pub struct Names {
+pub struct ProjectNames {
     pub project: String,
     /// The queue and any `--state`, as words of a command.
     pub arguments: Vec<String>,
@@ -51,7 +51,7 @@ pub struct Names {
     pub start: Option<String>,
 }
 
-impl Names {
+impl ProjectNames {
     fn command(&self, flags: &str) -> String {
         let words: String =
             self.arguments.iter().map(|word| format!(" {}", shell_word(word))).collect();
@@ -61,7 +61,7 @@ impl Names {
 
 /// A forecast, with what its renderers need beside it.
 pub struct Report<'a> {
-    pub names: &'a Names,
+    pub names: &'a ProjectNames,
     pub file: &'a str,
     pub queue: &'a Queue<'a>,
     pub mornings: &'a [Morning],

@@ -9,7 +9,7 @@ use tabwriter::TabWriter;
 use super::json_line;
 use super::words::count;
 use crate::calendar::Day;
-use crate::evidence::replay::{Note, PastMorning, Replay};
+use crate::evidence::replay::{Caveat, PastMorning, Replay};
 use crate::forecast::Finding;
 
 const LIMITS: &str = "A day with nothing closed may have been a holiday, or its work was never committed.\n\
@@ -51,7 +51,7 @@ pub fn text(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
     table.flush()?;
     let Totals { mornings, warned, idle, idle_and_warned } = totals(replay);
     if mornings == 0 {
-        let cause = match replay.notes.iter().any(|note| matches!(note, Note::Merged { .. })) {
+        let cause = match replay.notes.iter().any(|note| matches!(note, Caveat::Merged { .. })) {
             true => "the file's versions came by a merge, and the warning says how to see them",
             false => "the file's versions do not reach across a night",
         };
@@ -90,8 +90,8 @@ pub fn json(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
             closed: morning.closed,
         }
     });
-    let shallow = replay.notes.iter().any(|note| matches!(note, Note::Shallow));
-    let notes = replay.notes.iter().map(Note::to_string).collect();
+    let shallow = replay.notes.iter().any(|note| matches!(note, Caveat::Shallow));
+    let notes = replay.notes.iter().map(Caveat::to_string).collect();
     json_line(
         out,
         &Json {
@@ -104,7 +104,7 @@ pub fn json(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
     )
 }
 
-impl fmt::Display for Note {
+impl fmt::Display for Caveat {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Shallow => f.write_str(

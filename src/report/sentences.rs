@@ -1,7 +1,7 @@
 //! The parts that mails, alerts and the status build their paragraphs from.
 
 use super::layout::{BOLD, Paragraph, clip};
-use super::{Names, ROW_CHARS, reason, tree, words};
+use super::{ProjectNames, ROW_CHARS, reason, tree, words};
 use crate::forecast::to_read::{Notice, ToRead};
 use crate::forecast::workers::last_words;
 use crate::forecast::{Fix, Trouble};
@@ -95,7 +95,7 @@ impl Paragraph {
         })
     }
 
-    pub fn fix(self, fix: &Fix, names: &Names) -> Self {
+    pub fn fix(self, fix: &Fix, names: &ProjectNames) -> Self {
         match (fix, &names.start) {
             (Fix::Agent, _) => self.command(
                 "Fix: Put right what holds the agent up, and then run: ",

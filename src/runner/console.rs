@@ -21,7 +21,7 @@ const MOST_WAITING: usize = 2000;
 /// How long a runner that was told to end waits for its last lines.
 const PATIENCE: Duration = Duration::from_secs(1);
 
-enum Output {
+enum ConsoleOutput {
     Line(String),
     Live(String),
     Warning(String),
@@ -30,7 +30,7 @@ enum Output {
 
 #[derive(Clone)]
 pub struct Console {
-    sender: SyncSender<Output>,
+    sender: SyncSender<ConsoleOutput>,
     live_line: String,
     /// Standard output is a terminal that can redraw a line.
     can_redraw: bool,
@@ -57,12 +57,14 @@ impl Console {
             cell(&crate::secrets::mask(&event.text))
         );
         self.live_line.clear();
-        let _ = self.sender.try_send(Output::Line(line));
+        let _ = self.sender.try_send(ConsoleOutput::Line(line));
     }
 
     /// On standard error.
     pub fn warn(&self, warning: &str) {
-        let _ = self.sender.try_send(Output::Warning(format!("warning: {}\n", visible(warning))));
+        let _ = self
+            .sender
+            .try_send(ConsoleOutput::Warning(format!("warning: {}\n", visible(warning))));
     }
 
     /// Shows for how long `what` has gone on, and what it is at `now`.
@@ -71,7 +73,7 @@ impl Console {
         let line = format!("{what} for {}{now}", duration(elapsed));
         if self.can_redraw && line != self.live_line {
             self.live_line.clone_from(&line);
-            let _ = self.sender.try_send(Output::Live(line));
+            let _ = self.sender.try_send(ConsoleOutput::Live(line));
         }
     }
 
@@ -81,7 +83,7 @@ impl Console {
         while !writer.is_finished()
             && (signals::shutdown().is_none() || started.elapsed() < PATIENCE)
         {
-            is_sent = is_sent || self.sender.try_send(Output::End).is_ok();
+            is_sent = is_sent || self.sender.try_send(ConsoleOutput::End).is_ok();
             thread::sleep(Duration::from_millis(1));
         }
     }
@@ -97,20 +99,20 @@ fn fit(line: &str, columns: usize) -> String {
 }
 
 /// Output that can't be written is no reason to stop the loop.
-fn write(receiver: &Receiver<Output>) {
+fn write(receiver: &Receiver<ConsoleOutput>) {
     let (terminal, mut is_live) = (Term::stdout(), false);
     for output in receiver {
-        if std::mem::replace(&mut is_live, matches!(output, Output::Live(_))) {
+        if std::mem::replace(&mut is_live, matches!(output, ConsoleOutput::Live(_))) {
             let _ = terminal.clear_line();
         }
         let _ = match output {
-            Output::Line(line) => {
+            ConsoleOutput::Line(line) => {
                 anstream::AutoStream::auto(io::stdout()).write_all(line.as_bytes())
             }
             // A line that wraps could not be cleared.
-            Output::Live(line) => terminal.write_str(&fit(&line, terminal.size().1.into())),
-            Output::Warning(line) => io::stderr().write_all(line.as_bytes()),
-            Output::End => return,
+            ConsoleOutput::Live(line) => terminal.write_str(&fit(&line, terminal.size().1.into())),
+            ConsoleOutput::Warning(line) => io::stderr().write_all(line.as_bytes()),
+            ConsoleOutput::End => return,
         };
     }
 }

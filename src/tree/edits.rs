@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::Result;
 
 use super::leftovers::{MOST_BYTES, MOST_FILES};
-use super::stamp::Stamp;
+use super::stamp::FileStamp;
 use super::{Effects, Look, Watcher};
 use crate::calendar::{Day, Timestamp};
 use crate::git::{Entry, GitPath};
@@ -19,7 +19,7 @@ const MESSAGE: &str = "Uncommitted edits, as they were before a unit";
 pub struct EditsCopy {
     name: String,
     day: Day,
-    files: BTreeMap<GitPath, (Option<Stamp>, Entry)>,
+    files: BTreeMap<GitPath, (Option<FileStamp>, Entry)>,
     /// The queue, if it is one of them.
     queue: Option<Vec<u8>>,
 }
@@ -31,7 +31,7 @@ impl Watcher {
         let edits = status.files.iter().filter(|(_, it)| it.committed.is_some() || it.is_in_index);
         let mut edits: Vec<_> =
             edits.map(|(path, entry)| (path.clone(), (stamps[path], entry.clone()))).collect();
-        let size = |edit: &(_, (Option<Stamp>, _))| edit.1.0.map_or(0, |stamp| stamp.size);
+        let size = |edit: &(_, (Option<FileStamp>, _))| edit.1.0.map_or(0, |stamp| stamp.size);
         edits.sort_by_key(|edit| (!self.queue.contains(&edit.0), size(edit)));
         let mut bytes = 0;
         let fitting = edits.into_iter().take(MOST_FILES).take_while(|edit| {

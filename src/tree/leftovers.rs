@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::stamp::{self, FileKind, Stamp};
+use super::stamp::{self, FileKind, FileStamp};
 use super::{Look, Watcher};
 use crate::dispatch::NextWork;
 use crate::git::{GitPath, Source};
@@ -22,7 +22,7 @@ pub const MOST_BYTES: u64 = 50_000_000;
 pub struct Leftovers {
     /// With its text. `None` for a finished row or a repair, whose files are never moved.
     pub row: Option<(RowId, String)>,
-    pub files: BTreeMap<GitPath, Option<Stamp>>,
+    pub files: BTreeMap<GitPath, Option<FileStamp>>,
     changed_ignore_rules: bool,
 }
 
@@ -131,7 +131,7 @@ impl Watcher {
         let clashes = |path: &[u8]| {
             their_folders.contains(path) || stamp::folders(path).any(|it| others.contains(it))
         };
-        let is_movable = |&(path, stamp): &(&GitPath, &Option<Stamp>)| {
+        let is_movable = |&(path, stamp): &(&GitPath, &Option<FileStamp>)| {
             status.files.get(path).is_some_and(|entry| {
                 // Under the old rules, a new file may be one that the owner keeps out of git.
                 let is_in_doubt = leftovers.changed_ignore_rules
@@ -193,7 +193,8 @@ impl Watcher {
     /// Each file is looked at again just before, since a write meanwhile has not been saved.
     fn take_out<'p>(&self, paths: &[&'p GitPath], taken: &mut Vec<&'p GitPath>) -> Result<()> {
         let (repository, Look { status, stamps, .. }) = (&self.repository, &self.look);
-        let is_as_saved = |path: &&GitPath| stamps.get(*path) == Some(&Stamp::of(repository, path));
+        let is_as_saved =
+            |path: &&GitPath| stamps.get(*path) == Some(&FileStamp::of(repository, path));
         let is_tracked =
             |path: &&GitPath| status.files.get(*path).is_some_and(|it| it.committed.is_some());
         let (mut tracked, new): (Vec<_>, Vec<_>) = paths.iter().copied().partition(is_tracked);

@@ -27,7 +27,7 @@ use edits::EditsCopy;
 use leftovers::Leftovers;
 use refs::Refs;
 use sharing::Sharing;
-use stamp::Stamp;
+use stamp::FileStamp;
 
 pub struct Watcher {
     pub repository: Repository,
@@ -36,7 +36,7 @@ pub struct Watcher {
     /// The queue, and any link by which it was named.
     queue: [GitPath; 2],
     look: Look,
-    state: State,
+    state: Handover,
     state_file: PathBuf,
     /// What `--resume` has accepted, for as long as it lasts.
     accepted: Option<HalfDone>,
@@ -55,14 +55,14 @@ pub struct Watcher {
 struct Look {
     status: Status,
     /// Of each uncommitted file. One that is deleted has none.
-    stamps: BTreeMap<GitPath, Option<Stamp>>,
+    stamps: BTreeMap<GitPath, Option<FileStamp>>,
     taken: Option<Stopwatch>,
 }
 
 /// What a runner that ends in good order leaves for the next. After one that died, no file is known
 /// to be a row's.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
-struct State {
+struct Handover {
     leftovers: Vec<Leftovers>,
     /// The loop's own branch, as it last was without a fault.
     own: Option<Head>,
@@ -136,7 +136,7 @@ impl Watcher {
     fn take_look(&self) -> Result<Look> {
         let status = self.repository.status()?;
         let stamps =
-            status.files.keys().map(|path| (path.clone(), Stamp::of(&self.repository, path)));
+            status.files.keys().map(|path| (path.clone(), FileStamp::of(&self.repository, path)));
         Ok(Look { stamps: stamps.collect(), status, taken: Some(Stopwatch::start()) })
     }
 

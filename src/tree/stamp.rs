@@ -9,7 +9,7 @@ use crate::git::{Entry, Repository, Source};
 
 /// A file keeps this when it is renamed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Stamp {
+pub struct FileStamp {
     pub kind: FileKind,
     pub size: u64,
     /// Seconds and nanoseconds, on either side of 1970.
@@ -26,7 +26,7 @@ pub enum FileKind {
     Other,
 }
 
-impl Stamp {
+impl FileStamp {
     /// `None` where git sees no file: nothing is there, a folder is, or the way leads through a link.
     pub fn of(repository: &Repository, path: &[u8]) -> Option<Self> {
         let other = Self { kind: FileKind::Other, size: 0, modified: (0, 0), inode: 0 };
@@ -60,7 +60,7 @@ impl Stamp {
 }
 
 /// How to save a file with this stamp, if that can be done.
-pub fn source(entry: &Entry, stamp: Option<Stamp>) -> Option<Source> {
+pub fn source(entry: &Entry, stamp: Option<FileStamp>) -> Option<Source> {
     match stamp.map(|stamp| stamp.kind) {
         _ if entry.is_repository => None,
         None => Some(Source::Deleted),

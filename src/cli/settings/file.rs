@@ -10,7 +10,7 @@ use etcetera::BaseStrategy;
 use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 
 use super::lasting::{ForecastSettings, LoopSettings};
-use super::{Form, KEYS, Values, form_of};
+use super::{KEYS, ValueType, Values, value_type};
 use crate::git::work_tree::real_path;
 use crate::source::Text;
 use crate::state::folder::create_private_folder;
@@ -149,7 +149,7 @@ impl SettingsReader<'_> {
     }
 
     fn words(&self, key: &str, item: &Item) -> Result<Vec<String>> {
-        let Some(form) = form_of(key) else {
+        let Some(form) = value_type(key) else {
             let keys =
                 KEYS.keys().map(String::as_str).chain([PROJECTS]).filter(|known| *known != key);
             match keys
@@ -162,7 +162,7 @@ impl SettingsReader<'_> {
                 ),
             }
         };
-        let (is_switch, is_list) = (form == Form::Switch, form == Form::List);
+        let (is_switch, is_list) = (form == ValueType::Switch, form == ValueType::List);
         let word = |value: &Value| match value {
             Value::Boolean(on) if is_switch => Some(on.value().to_string()),
             _ if is_switch => None,

@@ -21,27 +21,27 @@ fn command<S: Args>() -> Command {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum ValueType {
     Switch,
     One,
     List,
 }
 
 /// Every key, with the form of its value.
-static KEYS: LazyLock<BTreeMap<String, Form>> = LazyLock::new(|| {
+static KEYS: LazyLock<BTreeMap<String, ValueType>> = LazyLock::new(|| {
     let commands = [command::<lasting::LoopSettings>(), command::<lasting::ForecastSettings>()];
     let flags = commands.iter().flat_map(Command::get_arguments).filter_map(|arg| {
         let form = match arg.get_action() {
-            ArgAction::SetTrue => Form::Switch,
-            ArgAction::Append => Form::List,
-            _ => Form::One,
+            ArgAction::SetTrue => ValueType::Switch,
+            ArgAction::Append => ValueType::List,
+            _ => ValueType::One,
         };
         Some((arg.get_long()?.to_owned(), form))
     });
-    flags.chain([(file::QUEUE.to_owned(), Form::One)]).collect()
+    flags.chain([(file::QUEUE.to_owned(), ValueType::One)]).collect()
 });
 
-pub fn form_of(key: &str) -> Option<Form> {
+pub fn value_type(key: &str) -> Option<ValueType> {
     KEYS.get(key).copied()
 }
 

@@ -9,7 +9,7 @@ use super::file::{ListedProject, QUEUE, SettingsFile, expand};
 use crate::escape::shell_word;
 use crate::git::work_tree::{WorkTree, real_path};
 use crate::input::Input;
-use crate::report::Names;
+use crate::report::ProjectNames;
 
 pub const DEFAULT_QUEUE: &str = "QUEUE.md";
 
@@ -77,7 +77,7 @@ impl Project {
     }
 
     /// For messages. One that `is_sent` is read far from the current folder.
-    pub fn names(&self, state: Option<&Path>, is_sent: bool) -> Names {
+    pub fn names(&self, state: Option<&Path>, is_sent: bool) -> ProjectNames {
         let word = |path: &Path| {
             let is_full = is_sent || path.to_string_lossy().starts_with('-');
             let path =
@@ -89,7 +89,7 @@ impl Project {
             .dir
             .as_ref()
             .map(|dir| format!("cd {} && refill-loop --start", shell_word(&dir.to_string_lossy())));
-        Names {
+        ProjectNames {
             project: self.name(),
             arguments: std::iter::once(word(&self.input.path)).chain(state).collect(),
             start,

@@ -17,7 +17,7 @@ const MOST_HEADLINES: usize = 3;
 const MOST_BARE: usize = 3;
 const RULE_CHARS: usize = 400;
 
-pub struct News {
+pub struct NewsItem {
     pub headline: String,
     pub paragraph: Paragraph,
 }
@@ -31,7 +31,7 @@ pub fn is_to_read(warning: &Warning, has_state: bool) -> bool {
     }
 }
 
-pub fn headline(news: &[News]) -> String {
+pub fn headline(news: &[NewsItem]) -> String {
     let mut seen = BTreeSet::new();
     let all: Vec<_> =
         news.iter().map(|it| it.headline.as_str()).filter(|it| seen.insert(*it)).collect();
@@ -40,7 +40,7 @@ pub fn headline(news: &[News]) -> String {
 }
 
 /// The most important first. What the `problems` have told is left out.
-pub fn all(report: &Report, problems: &[Explained]) -> Vec<News> {
+pub fn all(report: &Report, problems: &[Explained]) -> Vec<NewsItem> {
     let mut told: BTreeSet<_> = problems.iter().flat_map(|it| &it.rows).copied().collect();
     let mut news = questions(report, &mut told);
     let is_explained = problems.iter().any(|it| it.is_of_loop);
@@ -74,7 +74,7 @@ pub fn all(report: &Report, problems: &[Explained]) -> Vec<News> {
     let warnings: Vec<_> =
         report.warnings.iter().filter(|it| is_to_read(it, report.health.is_some())).collect();
     news.extend(warnings.first().map(|first| {
-        News {
+        NewsItem {
             headline: format!("line {} may not be read as you meant", first.line),
             paragraph: Paragraph::new(BOLD, "These lines may not be read as you meant:")
                 .list(warnings.iter().map(|it| format!("Line {}: {it}.", it.line))),
@@ -84,7 +84,7 @@ pub fn all(report: &Report, problems: &[Explained]) -> Vec<News> {
 }
 
 /// Rows that wait for one mark above them are one question.
-fn questions(report: &Report, told: &mut BTreeSet<RowId>) -> Vec<News> {
+fn questions(report: &Report, told: &mut BTreeSet<RowId>) -> Vec<NewsItem> {
     let Some(health) = report.health else { return Vec::new() };
     let (queue, mut marks, mut asked) = (report.queue, BTreeSet::new(), Vec::new());
     for (&id, row) in report.to_read.rows.iter().filter(|(_, row)| row.news == RowNews::Question) {
@@ -102,7 +102,7 @@ fn questions(report: &Report, told: &mut BTreeSet<RowId>) -> Vec<News> {
     });
     let paragraph =
         Paragraph::new(BOLD, "These rows wait for you too, and give no reason:").list(lines);
-    let others = (!bare.is_empty()).then(|| News { headline: headline.clone(), paragraph });
+    let others = (!bare.is_empty()).then(|| NewsItem { headline: headline.clone(), paragraph });
     let last = asked.iter().rfind(|(index, _)| queue.rows()[*index].takes_answer());
     let one = |question @ &(index, id): &(usize, RowId)| {
         let paragraph = Paragraph::default()
@@ -110,12 +110,12 @@ fn questions(report: &Report, told: &mut BTreeSet<RowId>) -> Vec<News> {
             .leftovers(report.to_read, id);
         let says_how = Some(question) == last || !queue.rows()[index].takes_answer();
         let paragraph = if says_how { paragraph.how_to_answer(queue, index) } else { paragraph };
-        News { headline: headline.clone(), paragraph: paragraph.whole() }
+        NewsItem { headline: headline.clone(), paragraph: paragraph.whole() }
     };
     asked.iter().map(one).chain(others).collect()
 }
 
-fn lists(report: &Report, told: &BTreeSet<RowId>) -> Vec<News> {
+fn lists(report: &Report, told: &BTreeSet<RowId>) -> Vec<NewsItem> {
     let mut rows: Vec<_> = report
         .to_read
         .rows
@@ -152,7 +152,7 @@ fn lists(report: &Report, told: &BTreeSet<RowId>) -> Vec<News> {
             RowNews::Added { .. } => ("new row", "", "The agent added:"),
         };
         let paragraph = Paragraph::new(BOLD, title).list(rows.iter().map(|row| item(report, row)));
-        News { headline: count(rows.len(), noun) + rest, paragraph }
+        NewsItem { headline: count(rows.len(), noun) + rest, paragraph }
     };
     rows.chunk_by(|one, other| kind(one) == kind(other)).map(list).collect()
 }
@@ -178,7 +178,7 @@ fn item(report: &Report, row: &ReadRow) -> String {
     clip(&row.text, ROW_CHARS) + &note.map(|note| format!(" ({note})")).unwrap_or_default()
 }
 
-fn notice(report: &Report, notice: &Notice) -> News {
+fn notice(report: &Report, notice: &Notice) -> NewsItem {
     let (plain, now) = (|text: String| Paragraph::new(PLAIN, text), report.now);
     let memory = report.health.map(|health| &health.memory);
     let (headline, paragraph) = match notice {
@@ -187,7 +187,7 @@ fn notice(report: &Report, notice: &Notice) -> News {
                 "the loop is suspended since {}, until you use --resume",
                 when(*since, now)
             );
-            return News { paragraph: plain(words::sentence(&line)), headline: line };
+            return NewsItem { paragraph: plain(words::sentence(&line)), headline: line };
         }
         Notice::NoUnit => {
             let last = report.health.and_then(|health| {
@@ -274,5 +274,5 @@ fn notice(report: &Report, notice: &Notice) -> News {
             )
         }
     };
-    News { headline: headline.to_owned(), paragraph }
+    NewsItem { headline: headline.to_owned(), paragraph }
 }
