@@ -56,6 +56,8 @@ pub struct TreeFacts {
     /// All other uncommitted files but the queue.
     pub others: Vec<String>,
     pub queue_is_edited: bool,
+    /// For `git show`: the queue with its uncommitted edits, before the last unit that was no repair of it.
+    pub last_good_queue: Option<String>,
 }
 
 impl Call {

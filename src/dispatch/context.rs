@@ -23,6 +23,7 @@ pub struct Context {
     pub check_output: Option<String>,
     /// For a repair: the rows that a wipe took, the tree's fault, and the unit before.
     pub lost: Vec<String>,
+    pub last_good_queue: Option<String>,
     pub fault: Option<TreeFault>,
     pub before: Option<EarlierUnit>,
     /// For a refill: the index of the row that already says that there is nothing to add.
@@ -61,6 +62,7 @@ impl Situation<'_> {
                     None => is_repair,
                 });
             context.queue_is_edited = tree.queue_is_edited && !is_repair;
+            context.last_good_queue.clone_from(&tree.last_good_queue);
             context.own_files = own.into_iter().flat_map(|it| it.1.clone()).collect();
             context.other_files =
                 others.into_iter().flat_map(|it| &it.1).chain(&tree.others).cloned().collect();

@@ -129,6 +129,9 @@ impl<'a> Observer<'a> {
                 || self.call.lost_waits.iter().any(|text| text == queue.identity(index));
             changes.lost_waits.extend((lost_its_wait && !row.waits()).then_some(id));
             set_aside.extend(row.waits_for_person().then_some(id));
+            changes
+                .undated
+                .extend((row.date.is_none() && known.far_off.contains(&id)).then_some(id));
             far_off.extend((row.date > next_week).then_some(id));
             if known.set_aside.contains(&id) && !row.waits_for_person() {
                 changes.answers.extend(queue.answer(row).map(|answer| (id, answer)));

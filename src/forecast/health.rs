@@ -1,6 +1,7 @@
 //! What the state folder says of the loop: a wiped queue, F5, F6 and F7.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::workers::{Heartbeat, WorkerStatus, last_words};
 use super::{Finding, Fix, Problem, Trouble};
@@ -35,7 +36,10 @@ impl Health {
         heartbeats: BTreeMap<Worker, Heartbeat>,
     ) -> Self {
         let (now, live_runners) = (call.now, heartbeats.keys().cloned().collect());
-        let seen = look_ahead(&mut memory, queue, Call { live_runners, ..call }).seen;
+        // A live runner records its unit's edits when that ends, and they are news only then.
+        let is_at_work = heartbeats.keys().any(|worker| memory.unit_out(worker).is_some());
+        let seen_at = now.plus(Duration::from_millis(is_at_work.into()));
+        let seen = look_ahead(&mut memory, queue, Call { live_runners, now: seen_at, ..call }).seen;
         Self { memory, seen, now, since: now.minus(DAY), heartbeats, max_silence: 1 }
     }
 
@@ -82,7 +86,11 @@ impl Health {
             (row.how == CloseReason::Ticked || row.by_own_unit)
                 && again.is_none_or(|index| queue.rows()[index].date >= Some(queue.day()))
         };
-        self.closed(queue).into_iter().filter(stands).map(|(row, _)| row).collect()
+        let mut latest = foldhash::HashMap::default();
+        let closed = self.closed(queue).into_iter().rev().filter(|(row, _)| {
+            latest.insert(&row.text, row.id).is_none_or(|again| again <= row.last_id)
+        });
+        closed.filter(stands).map(|(row, _)| row).collect()
     }
 
     /// The workers that met such a stop on the day of the last call, and still stand in it.
@@ -144,6 +152,11 @@ impl Health {
         if ended.len() < SEVERAL_UNITS
             || ended.iter().any(is_set_aside)
             || !self.done(queue).is_empty()
+            || self
+                .memory
+                .closed
+                .last()
+                .is_some_and(|row| row.at.time > self.now && row.how == CloseReason::Ticked)
         {
             return None;
         }

@@ -45,6 +45,8 @@ pub enum RowNews {
     PutOff(Day),
     /// It was done with no new commit.
     Uncommitted,
+    /// A row with its text had been ticked before it appeared.
+    Reopened,
     /// It may be an order that an agent gave itself.
     Added {
         closed: Option<CloseReason>,
@@ -77,6 +79,15 @@ impl ToRead {
         let mut to_read = Self { notices: notices.collect(), ..Self::default() };
         to_read.open_rows(health, queue);
         to_read.closed_rows(health, queue);
+        let ticked = health.memory.closed.iter().rev().filter(|row| row.how == CloseReason::Ticked);
+        let first_ticks: BTreeMap<_, _> = ticked.map(|row| (&row.text, row.last_id)).collect();
+        for (id, row) in &mut to_read.rows {
+            if matches!(row.news, RowNews::Added { .. })
+                && first_ticks.get(&row.text).is_some_and(|last| id > last)
+            {
+                row.news = RowNews::Reopened;
+            }
+        }
         to_read
     }
 
@@ -243,15 +254,12 @@ fn changed_rules(health: &Health) -> Vec<Notice> {
     Vec::from_iter((gone.len() + new.len() > 0).then_some(Notice::Rules(gone, new)))
 }
 
-/// Of a row's leftovers only the latest count, and none once it is ticked.
+/// A row's leftovers are no news once it is ticked.
 fn of_the_tree(health: &Health) -> Vec<Notice> {
     let (memory, mut notices) = (&health.memory, Vec::new());
     let is_ticked =
         |id: &RowId| memory.closed.iter().any(|it| it.id == *id && it.how == CloseReason::Ticked);
     for (_, event) in memory.events.iter().filter(|(time, ..)| health.is_recent(*time)) {
-        if let TreeEvent::PutAway { row, .. } = event {
-            notices.retain(|it| !matches!(it, Notice::Tree(TreeEvent::PutAway { row: other, .. }) if other == row));
-        }
         let is_needless = matches!(event, TreeEvent::PutAway { row, .. } if is_ticked(row));
         let notice = Notice::Tree(event.clone());
         notices.extend((!is_needless && !notices.contains(&notice)).then_some(notice));

@@ -122,6 +122,13 @@ impl Repository {
         Ok(status)
     }
 
+    /// A half-done command has put the uncommitted edits aside, and brings them back at its end.
+    pub fn has_autostash(&self) -> bool {
+        ["rebase-merge/autostash", "rebase-apply/autostash", "MERGE_AUTOSTASH"]
+            .iter()
+            .any(|name| self.git_folder.join(name).exists())
+    }
+
     /// Another git is at work, as while its editor is open, or was killed.
     pub fn is_locked(&self) -> bool {
         self.git_folder.join("index.lock").exists()

@@ -46,6 +46,9 @@ pub struct Changes {
     pub far_off: Vec<RowId>,
     #[serde(skip_serializing_if = "is_default")]
     pub near: Vec<RowId>,
+    /// Those of `near` whose date was taken away.
+    #[serde(skip_serializing_if = "is_default")]
+    pub undated: Vec<RowId>,
     /// Lines of the goal and the rules.
     #[serde(skip_serializing_if = "is_default")]
     pub rules_added: Vec<String>,

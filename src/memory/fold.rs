@@ -51,7 +51,7 @@ impl Memory {
             let own =
                 out.iter_mut().filter(|it| it.row() == Some(id) && how != CloseReason::Reworded);
             let by_own_unit = own.map(|unit| unit.row_closed = true).count() > 0;
-            let was_waiting = self.rows.set_aside.contains(&id);
+            let was_waiting = self.rows.set_aside.contains(&id) || self.rows.far_off.contains(&id);
             self.closed.push(ClosedRow {
                 at,
                 id,
@@ -73,6 +73,9 @@ impl Memory {
             let answer = changes.answers.iter().find(|it| it.0 == *id).map(|it| it.1.clone());
             self.lifted.extend(during_unit.then_some((*id, (at.time, answer))));
         }
+        self.lifted.extend(
+            changes.undated.iter().filter(|_| during_unit).map(|&id| (id, (at.time, None))),
+        );
         // Earlier versions did not say which rows were dated.
         let is_news = |id: &&RowId| during_unit && (self.version >= 3 || **id > last_id);
         self.put_off.extend(changes.far_off.iter().filter(is_news).map(|&id| (id, at.time)));

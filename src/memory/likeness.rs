@@ -20,13 +20,19 @@ pub fn likeness(old: &str, new: &str) -> Likeness {
     let is_note = |rest: &str| !rest.trim_start().starts_with(char::is_alphanumeric);
     let is_shared =
         |label: fn(&str) -> Option<String>| label(old).is_some_and(|it| Some(it) == label(new));
+    let is_close = |new: &str| strsim::sorensen_dice(&normalize(old), &normalize(new)) >= 0.5;
+    let before_note = new.split([',', ';', '(', '、', '（', '—']).next().unwrap_or(new);
     match without_number(new).split_once(without_number(old)) {
         Some(("", rest)) if is_note(rest) => Likeness::Note,
         Some((_, rest)) if ends_word(rest) => Likeness::Label,
         _ if is_shared(id) || is_shared(title) => Likeness::Label,
-        _ if strsim::sorensen_dice(&normalize(old), &normalize(new)) >= 0.5 => Likeness::Wording,
+        _ if is_close(new) || is_close(before_note) => Likeness::Wording,
         _ => Likeness::None,
     }
+}
+
+pub fn is_reworded(old: &str, new: &str) -> bool {
+    likeness(old, new) >= Likeness::Wording
 }
 
 pub fn ends_word(rest: &str) -> bool {

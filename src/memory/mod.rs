@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use changes::{Changes, CloseReason, Closed, Noted, Opened, Origin, RowId};
 pub use diff::{Comparison, compare};
 pub use earlier::{EarlierTries, FinishedRow, SAVED_FOR};
+pub use likeness::is_reworded;
 pub use record::{
     Check, FileState, Record, RecordedAnswer, RestCause, Stop, VERSION, Wait, Worker,
 };
@@ -107,7 +108,7 @@ pub struct ClosedRow {
     pub how: CloseReason,
     pub during_unit: bool,
     pub by_own_unit: bool,
-    /// It was blocked or held.
+    /// It was blocked, held, or dated over a week ahead.
     pub was_waiting: bool,
     /// Rows with a higher id are new since.
     pub last_id: RowId,

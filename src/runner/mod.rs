@@ -275,8 +275,9 @@ impl Runner {
             ));
         }
         self.call.events.drain(..).for_each(|event| self.console.print(&Event::of_tree(&event)));
-        self.call.lost_waits.clear();
+        // Until the tree is in order, the queue may not have been looked at.
         if !self.tree_has_fault() {
+            self.call.lost_waits.clear();
             self.resumed = resumed;
         }
         alerts.into_iter().for_each(|alert| self.outbox.add(alert));

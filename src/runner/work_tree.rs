@@ -132,7 +132,7 @@ impl Runner {
         self.report_tree(effects.is_some());
         let Some(effects) = effects else { return true };
         self.call.events.extend(effects.events);
-        self.call.lost_waits = effects.lost_waits;
+        self.call.lost_waits.extend(effects.lost_waits);
         effects.has_changed
     }
 

@@ -44,6 +44,10 @@ pub struct Watcher {
     branches: BTreeSet<String>,
     copy: Option<EditsCopy>,
     is_queue_spoilt: bool,
+    /// The queue before the unit that spoilt it, if that had uncommitted edits.
+    last_good_queue: Option<String>,
+    /// The row whose tries made all of the queue's edits but ticks, and how they left the file.
+    own_queue_edit: Option<(RowId, FileStamp)>,
     refs: Refs,
     sharing: Sharing,
     /// Another worker was at work here during the last unit.
@@ -99,6 +103,8 @@ impl Watcher {
             branches: BTreeSet::new(),
             copy: None,
             is_queue_spoilt: false,
+            last_good_queue: None,
+            own_queue_edit: None,
             refs: Refs::new(&repository, &real_queue, worker),
             sharing: Sharing::new(&repository, &real_path(&state_file)),
             was_shared: false,
@@ -191,6 +197,7 @@ impl Watcher {
             fault: self.fault(),
             is_units_fault: self.state.is_units_fault,
             was_shared: self.was_shared,
+            last_good_queue: self.last_good_queue.clone(),
             queue_is_edited: self
                 .look
                 .status
@@ -236,7 +243,11 @@ impl Watcher {
         self.is_queue_spoilt = matches!(work, Work::Repair(Repair::Wipe | Repair::Conflict));
         self.was_shared = !self.sharing.begin();
         self.branches = self.repository.branches()?;
-        self.copy_edits()
+        self.copy_edits()?;
+        if !self.is_queue_spoilt {
+            self.last_good_queue = self.copy_of_queue();
+        }
+        Ok(())
     }
 
     /// `row` is the unit's own, with its text. `was_worked_on` tells of the loop's earlier branches.
@@ -261,7 +272,12 @@ impl Watcher {
             _ => BTreeSet::new(),
         };
         self.state.leftovers = leftovers;
-        let undone = self.find_undone_edits(&before, &committed, &mut effects);
+        let undone = self.find_undone_edits(
+            &before,
+            &committed,
+            row.as_ref().map(|row| row.0),
+            &mut effects,
+        );
         self.note_leftovers(&before, &committed, row);
         if let Some(TreeFault::Moved { on: Some(name), .. }) = self.fault()
             && (!self.branches.contains(&name) || was_worked_on(&name))

@@ -64,6 +64,20 @@ fn a_wipe_is_one_only_if_its_repair_leaves_rows_lost() {
 }
 
 #[test]
+fn what_a_unit_does_across_23_00_is_in_one_mail() {
+    let mut machine = Machine::new(&rows(9), &["--timeout", "2000"]);
+    machine.sound_unit();
+    let call = machine.call();
+    machine.edit("row 8.", "row 8.\n- [ ] an order");
+    machine.pass(23 * HOUR);
+    machine.finish_row(&call);
+    machine.exit(&call, 0, 0);
+    machine.call();
+    machine.pass(24 * HOUR);
+    assert_eq!(machine.mails.concat().matches("an order").count(), 1);
+}
+
+#[test]
 fn a_stuck_row_comes_with_the_agents_words_its_log_its_files_and_a_fix_that_works() {
     let mut machine = Machine::new(&rows(9), &["--max-tries", "1"]);
     machine.sound_unit();

@@ -101,16 +101,29 @@ fn what_a_unit_did_to_other_rows_is_read() {
 fn a_waiting_row_that_is_ticked_or_freed_during_a_unit_is_read() {
     let cases = [
         ("[ ] sign", "[x] sign", "1 waiting row ticked", "- sign"),
+        ("(2026-12-01) ", "", "1 waiting row freed", "- c"),
+        ("[ ] (2026-12-01)", "[x] (2026-12-01)", "1 waiting row ticked", "- c"),
         (" (wait: me)", "", "1 waiting row freed", "sign (with no answer)"),
         ("me)", "me)\n  - Answer: go ahead", "1 waiting row freed", "sign (Answer: go ahead)"),
     ];
     for (old, new, headline, item) in cases {
-        let mut project = Project::new("- [ ] a\n- [ ] sign (wait: me)\n- [ ] c\n");
+        let mut project =
+            Project::new("- [ ] a\n- [ ] sign (wait: me)\n- [ ] (2026-12-01) c\n- [ ] d\n");
         call_at(&mut project, "22:00", "");
         project.edit(old, new);
         call_at(&mut project, "22:10", "");
         says(mail(&mut project), 0, &[&format!("READ shop: {headline}"), item]);
     }
+}
+
+#[test]
+fn a_row_whose_tick_is_taken_back_is_not_the_agents_own_and_is_done_once() {
+    let mut project = after_edit("row 5.", "row 5.");
+    project.edit("[x] row 0.", "[ ] row 0.");
+    call_at(&mut project, "13:00", "");
+    project.edit("[ ] row 0.", "[x] row 0.");
+    call_at(&mut project, "22:00", "");
+    says(mail(&mut project), 0, &["READ shop: 1 row opened again", "Today: 1 row done."]);
 }
 
 #[test]

@@ -160,6 +160,68 @@ fn a_wait_or_a_date_that_is_stashed_away_stops_the_loop_until_it_is_back() {
 }
 
 #[test]
+fn so_does_one_that_was_reworded_too_or_went_with_a_rebase_that_is_then_repaired() {
+    for (row, script) in [
+        ("drop the table after Friday (wait)", "true"),
+        ("drop the table (wait)", &format!("{DIVERGE}; git rebase other; true")),
+    ] {
+        let mut machine = shop();
+        machine.edit("] b", "] drop the table");
+        machine.sh("git commit -qam row");
+        machine.edit("drop the table", row);
+        machine.unit(&format!("git stash -q; {script}"));
+        if script != "true" {
+            machine.unit("git rebase --abort");
+        }
+        assert!(machine.stands_for(30), "{row}");
+    }
+}
+
+#[test]
+fn an_edit_that_is_thrown_away_under_the_agents_own_is_reported_and_one_that_is_built_on_is_not() {
+    for (script, is_reported) in [("git checkout -q shop.py", true), ("true", false)] {
+        let mut machine = shop();
+        machine.sh("echo mine >>shop.py");
+        machine.unit(&format!("{script}; echo theirs >>shop.py; git commit -qam work"));
+        machine.call();
+        assert_eq!(machine.mail().contains("edits to shop.py were undone"), is_reported);
+    }
+}
+
+#[test]
+fn a_retry_may_take_back_its_own_note_in_the_queue() {
+    let mut machine = shop();
+    machine.unit(r"printf -- '- [~] a\n  - half done\n- [ ] b\n- [ ] c\n- [ ] d\n' >QUEUE.md");
+    machine.unit(r"printf -- '- [x] a\n- [ ] b\n- [ ] c\n- [ ] d\n' >QUEUE.md; git commit -qam a");
+    machine.call();
+    assert_eq!(machine.mail(), "");
+}
+
+#[test]
+fn a_queue_that_was_never_committed_can_be_restored_from_its_copy() {
+    let mut machine = shop();
+    machine.sh("git rm -q --cached QUEUE.md; git commit -qm untracked");
+    machine.unit("git clean -qfd");
+    let prompt = machine.call().prompt;
+    let command = prompt.lines().find_map(|line| line.split_once("this copy: ")).unwrap().1;
+    machine.sh(command).is(0, "- [ ] a\n- [ ] b\n- [ ] c\n- [ ] d\n");
+}
+
+#[test]
+fn commits_that_a_unit_pulls_or_only_rebases_are_not_its_own() {
+    let mut machine = shop();
+    machine.sh("git clone -q . ../other; git remote add origin ../other; cd ../other; seq 99 >theirs; git add -A; git commit -qm theirs");
+    machine.sound_unit();
+    let call = machine.call();
+    machine.pass(5);
+    machine.sh("git pull -q --rebase origin main").is(0, "");
+    machine.finish_row(&call);
+    machine.exit(&call, 1, 0);
+    machine.call();
+    says(&machine.console(), &["#2 after 6 min, 1 commit, 1 file, +1 -0"]);
+}
+
+#[test]
 fn an_owner_who_answers_an_uncommitted_wait_stops_nothing() {
     let mut machine = shop();
     machine.edit("] b", "] b (wait: which courier?)");
@@ -174,7 +236,7 @@ fn a_git_that_fails_is_told_of_once_and_stops_nothing() {
     project.write(".git/index", "spoilt");
     let run = project.refill("--until-stop --max-units 3 --run true");
     assert_eq!(
-        (run.code, run.out.matches("warning").count(), run.out.matches("start").count()),
+        (run.code, run.out.matches("warning").count(), run.out.matches("  start  ").count()),
         (3, 1, 3),
         "{run:?}"
     );

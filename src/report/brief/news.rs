@@ -60,11 +60,7 @@ pub fn all(report: &Report, problems: &[Explained]) -> Vec<NewsItem> {
     // Such a paragraph names its row, which is all that the list of new rows would do.
     for notice in &of_rows {
         if let Notice::Tree(TreeEvent::PutAway { row, .. } | TreeEvent::Stayed { row, .. }) = notice
-            && report
-                .to_read
-                .rows
-                .get(row)
-                .is_some_and(|it| matches!(it.news, RowNews::Added { .. }))
+            && report.to_read.rows.get(row).is_some_and(|it| it.news >= RowNews::Reopened)
         {
             told.insert(*row);
         }
@@ -149,6 +145,9 @@ fn lists(report: &Report, told: &BTreeSet<RowId>) -> Vec<NewsItem> {
                 " done with no commit",
                 "These rows were ticked, and nothing was committed:",
             ),
+            RowNews::Reopened => {
+                ("row", " opened again", "These rows had been ticked, and were opened again:")
+            }
             RowNews::Added { .. } => ("new row", "", "The agent added:"),
         };
         let paragraph = Paragraph::new(BOLD, title).list(rows.iter().map(|row| item(report, row)));

@@ -2,7 +2,7 @@
 
 use super::{ENDING, LISTED_CHARS, Prompt, lines};
 use crate::dispatch::Unit;
-use crate::escape::shorten;
+use crate::escape::{shell_word, shorten};
 use crate::memory::{Repair, TreeFault};
 use crate::queue::Queue;
 use crate::report::{tree, why, words};
@@ -51,6 +51,11 @@ impl Prompt {
             .len()
             .checked_sub(MOST_LOST_ROWS + 1)
             .map(|more| format!("- and {} more", more + 1));
+        let copy = context.last_good_queue.as_deref().filter(|_| repair == Repair::Wipe);
+        self.quote(
+            "The queue had uncommitted edits, so take it from this copy: git show ",
+            copy.map(shell_word).unwrap_or_default(),
+        );
         self.quote("The lost rows:\n", lines(lost.chain(more)));
         if let Some(before) =
             context.before.as_ref().filter(|_| !matches!(repair, Repair::Conflict | Repair::Wipe))

@@ -13,6 +13,7 @@ const MORE_WAYS: &str = " In that case also mark any row that needs it with (aft
     only has to be tried again later, leave it unmarked and say why.";
 /// So many of the rows that were passed over are listed.
 const MOST_ROWS: usize = 5;
+const MOST_SAVED: usize = 3;
 /// A date without a year that is read as more days past than this may have meant the coming one.
 const LONG_PAST: i32 = 60;
 
@@ -107,8 +108,8 @@ impl Prompt {
         }
         self.quote("Earlier tries committed: ", tree::commit_ids(&earlier.commits));
         self.quote(
-            "Unfinished work of theirs was taken out of the project. If you want it, this brings it back:\n",
-            earlier.saved.last().map(tree::restore_command).unwrap_or_default(),
+            "Unfinished work of theirs was taken out of the project. If you want it, this brings it back, the latest first:\n",
+            lines(earlier.saved.iter().rev().take(MOST_SAVED).map(|it| format!("{}: {}", tree::few_files(&it.files), tree::restore_command(it)))),
         );
     }
 
