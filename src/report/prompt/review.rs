@@ -27,7 +27,7 @@ impl Prompt {
             .map_or_else(|| queue.insertion_point(), |row| InsertionPoint::Above(row.line));
         self.say(format!(
             "Read the goal, each row's details and its commits. For work that is missing, wrong or faked, weakened \
-             tests included, open a row ahead of the others, {place}, and commit the queue. Write it as \
+             tests included, open a row {place}, and commit the queue. Write it as \
              \"- [ ] what to do\", with all that a fresh agent needs in plain bullets indented under it. Open none \
              for a matter of taste, and take back no tick. If all is sound, change nothing."
         ));
