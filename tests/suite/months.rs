@@ -134,7 +134,9 @@ fn month(seed: u64) -> [u64; 2] {
             rng.shuffle(&mut events);
         }
         // The day after the owner has acted still tells of that, and is not judged.
-        month.event = if owner_has_acted { Event::Nothing } else { events.pop().unwrap() };
+        // The first day is plain too: until a unit has committed, a missing commit gets no repair.
+        let is_plain = owner_has_acted || day == 0;
+        month.event = if is_plain { Event::Nothing } else { events.pop().unwrap() };
         (month.victim, month.finished) = (None, 0);
         let (alerts, evening) = (month.machine.alerts_sent(), day * DAY + 23 * HOUR);
         while month.machine.minute < evening {
