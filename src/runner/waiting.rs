@@ -124,7 +124,7 @@ impl Runner {
             }
             self.ensure_project()?;
             self.console.show(label, now.since(start), None);
-            self.lock.beat(Doing::Sleeping);
+            self.lock.beat_at(now, Doing::Sleeping);
             self.supervisor.tidy(0);
             self.outbox.tick();
             nap(end.since(now).min(POLL));

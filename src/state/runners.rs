@@ -32,7 +32,13 @@ pub struct RunnerLock {
 impl RunnerLock {
     /// Notes that the runner goes on, and with what.
     pub fn beat(&mut self, doing: Doing) {
-        let Ok(now) = Timestamp::now() else { return };
+        if let Ok(now) = Timestamp::now() {
+            self.beat_at(now, doing);
+        }
+    }
+
+    /// The same, as of the time at which it decided to go on.
+    pub fn beat_at(&mut self, now: Timestamp, doing: Doing) {
         if doing != self.doing
             || !self.last_beat.is_some_and(|last| now.is_within(last, last.plus(BEAT)))
         {
