@@ -95,7 +95,8 @@ fn changes(rng: &mut Rng, count: usize) -> String {
 /// Gives whether the runner moved anything.
 fn mess(seed: u64) -> bool {
     let (home, rng) = (Project::new(""), &mut Rng::with_seed(seed));
-    let commit = "git add -A; git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m start";
+    // Git's warnings may quote a name that is not UTF-8.
+    let commit = "(git add -A; git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m start) 2>/dev/null";
     let queue = rng.choice(["tree/QUEUE.md", "tree/QUEUE.md", "QUEUE.md"]).unwrap();
     let write_queue = format!(r#"printf -- '- [ ] a\n- [ ] b\n' >"$HOME/{queue}""#);
     let set_up = match rng.u8(..5) {
