@@ -103,6 +103,11 @@ impl Repository {
         self.save(name, Some(&format!("{whole}~")), message, &files)
     }
 
+    /// Whether the saved commit `name` changes no file. In doubt it does change one.
+    pub fn changes_nothing(&self, name: &str) -> bool {
+        self.output(&["diff-tree", "--no-commit-id", name]).is_ok_and(|files| files.is_empty())
+    }
+
     /// Takes new files out of the index, and leaves the work tree as it is.
     pub fn unstage(&self, paths: &[&GitPath]) -> Result<()> {
         self.with_paths(&["update-index", "--force-remove", "-z", "--stdin"], paths)

@@ -164,7 +164,7 @@ impl Runner {
             let mut events = Vec::new();
             self.with_git(|watcher| watcher.put_away(next, &mut events));
             self.report_tree(true);
-            self.look_at_tree(!events.is_empty());
+            self.look_at_tree(false);
             self.call.events.extend(events);
         }
     }

@@ -97,6 +97,7 @@ impl Watcher {
             let Some((row, text)) = leftovers.row.clone() else { continue };
             let (movable, mut saved) = (self.movable(leftovers), None);
             let result = self.save_and_take_out(&movable, &text, &mut saved);
+            self.look.taken.take_if(|_| saved.is_some());
             let taken = saved.as_ref().map_or(&[][..], |(_, taken)| taken);
             let stayed: Vec<_> =
                 leftovers.files.keys().filter(|path| taken.binary_search(path).is_err()).collect();
@@ -107,7 +108,11 @@ impl Watcher {
                     files: self.files(&stayed),
                 });
             }
-            if let Some((name, taken)) = saved.filter(|(_, taken)| !taken.is_empty()) {
+            // Where only the index differed, no file went and none can be brought back.
+            if let Some((name, taken)) = saved
+                && !taken.is_empty()
+                && !self.repository.changes_nothing(&name)
+            {
                 events.push(TreeEvent::PutAway { row, text, saved: self.saved(name, &taken) });
             }
             result?;

@@ -185,6 +185,17 @@ fn mess(seed: u64) -> bool {
 }
 
 #[test]
+fn a_change_to_the_index_alone_gets_no_command_that_would_fail() {
+    let project = Project::new("- [ ] a\n- [ ] b\n");
+    project.write("file", "text");
+    project.commit("2026-09-14T10:00:00Z");
+    project.write(".git/agent", "[ -e .git/once ] || git rm -q --cached file; echo >.git/once");
+    let run = project.refill("--max-tries 1 --max-units 2 --until-stop --run sh .git/agent");
+    assert!(run.out.contains("line 2: b") && !run.out.contains("git apply"), "{run:?}");
+    project.sh("git status --porcelain file; cat file").is(0, "text");
+}
+
+#[test]
 fn no_byte_is_lost_and_nobody_elses_file_moves() {
     let seeds = std::env::var("TREE_SEEDS").map_or(40, |count| count.parse().unwrap());
     let moved = (0..seeds).filter(|&seed| mess(seed)).count() as u64;
