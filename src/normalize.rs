@@ -44,6 +44,15 @@ pub fn is_closer(c: char) -> bool {
     matches!(c, ')' | ']' | '）' | '］' | '〕' | '】')
 }
 
+/// The first closing bracket in `text` that has no opening one there.
+pub fn closer(text: &str) -> Option<(usize, char)> {
+    let mut depth = 1;
+    text.char_indices().find(|&(_, c)| {
+        depth = depth + usize::from(is_opener(c)) - usize::from(is_closer(c));
+        depth == 0
+    })
+}
+
 /// Kana or kanji.
 pub fn is_japanese(c: char) -> bool {
     matches!(c, 'ぁ'..='ゖ' | 'ァ'..='ヺ' | '\u{4e00}'..='\u{9fff}')

@@ -40,7 +40,7 @@ pub fn upgrade(mut record: Value) -> Option<Record> {
     if let Some(line) = record["ended"].get("last_line").cloned() {
         record["ended"]["heard"] = json!({"message": line});
     }
-    serde_json::from_value(record).ok()
+    serde_json::from_slice(record.to_string().as_bytes()).ok()
 }
 
 /// How `unit` ended, going by the `changes` that its worker's next call saw.

@@ -6,7 +6,8 @@
 use foldhash::HashMap;
 
 use super::markdown::Document;
-use super::markers::reference::{self, Label, Reference};
+use super::markers::Label;
+use super::markers::reference::{self, Reference};
 use super::names::{Name, Names};
 use super::own::Own;
 use super::{Blocker, BlockerKind, Queue, Row, Warning, WarningKind};

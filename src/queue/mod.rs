@@ -32,7 +32,7 @@ pub(crate) use dependencies::Unmet;
 pub use goal::NEW_QUEUE;
 pub use insertion_point::InsertionPoint;
 pub use markdown::Conflict;
-pub(crate) use names::id;
+pub(crate) use markers::id::id;
 pub(crate) use order::Turn;
 pub(crate) use outline::PlacedRow;
 pub(crate) use row::Waits;

@@ -3,24 +3,11 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use foldhash::HashMap;
-
 use super::markdown::{Document, Paragraph};
 use super::markers;
+use super::markers::id::{id, split_first_word};
 use crate::calendar::Day;
-use crate::normalize::{is_blank, is_closer, is_letter_or_digit, is_opener, narrow};
-
-/// The id of a row whose text, without markers, is `text`: its first word, if that has a digit.
-/// It is in narrow lower case, without emphasis, brackets or end punctuation.
-pub fn id(text: &str) -> Option<String> {
-    let word = split_first_word(text).0.trim_matches(|c| !is_letter_or_digit(c));
-    let id = || word.chars().map(|c| narrow(c).to_ascii_lowercase());
-    (id().all(|c| c.is_ascii()) && id().any(|c| c.is_ascii_digit())).then(|| id().collect())
-}
-
-fn split_first_word(text: &str) -> (&str, &str) {
-    text.split_once(|c| is_blank(c) || matches!(c, '：' | '】')).unwrap_or((text, ""))
-}
+use crate::normalize::{is_closer, is_letter_or_digit, is_opener, narrow};
 
 /// What a reference names, in the form in which it is compared.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -33,19 +20,23 @@ pub enum Name {
 pub struct Names<'d> {
     document: &'d Document<'d>,
     day: Day,
-    ids: OnceCell<HashMap<String, Vec<u32>>>,
-    /// Sorted, so the rows that start alike stand together.
+    /// Each row's node, and its text without markers.
+    rows: OnceCell<Vec<(u32, Cow<'d, str>)>>,
+    /// Sorted, as the next is.
+    ids: OnceCell<Vec<(String, u32)>>,
+    /// The rows that start alike stand together.
     texts: OnceCell<Vec<(String, u32)>>,
 }
 
 impl<'d> Names<'d> {
     pub fn new(document: &'d Document<'d>, day: Day) -> Self {
-        Self { document, day, ids: OnceCell::new(), texts: OnceCell::new() }
+        let (rows, ids, texts) = Default::default();
+        Self { document, day, rows, ids, texts }
     }
 
     /// The name that `item` is, if it is the id of some row.
     pub fn known_id(&self, item: &str) -> Option<Name> {
-        id(item).filter(|id| self.ids().contains_key(id)).map(Name::Id)
+        id(item).filter(|id| self.with_id(id).next().is_some()).map(Name::Id)
     }
 
     /// The name that `words` are, if some row starts with them. Markers among them don't count.
@@ -57,8 +48,8 @@ impl<'d> Names<'d> {
 
     /// The nodes of the rows with this name, from the top.
     pub fn nodes(&self, name: &Name) -> Vec<u32> {
-        let mut nodes = match name {
-            Name::Id(id) => self.ids().get(id).cloned().unwrap_or_default(),
+        let mut nodes: Vec<_> = match name {
+            Name::Id(id) => self.with_id(id).collect(),
             Name::Start(start) => self.starting_with(start).collect(),
         };
         nodes.sort_unstable();
@@ -66,29 +57,33 @@ impl<'d> Names<'d> {
         nodes
     }
 
-    fn rows(&self) -> impl Iterator<Item = (u32, Cow<'d, str>)> {
-        let rows = (0..).zip(&self.document.nodes).filter(|(_, node)| node.is_row());
-        rows.map(|(index, node)| (index, markers::unmarked(&node.paragraph, self.day)))
+    fn rows(&self) -> &[(u32, Cow<'d, str>)] {
+        self.rows.get_or_init(|| {
+            let rows = (0..).zip(&self.document.nodes).filter(|(_, node)| node.is_row());
+            rows.map(|(index, node)| (index, markers::unmarked(&node.paragraph, self.day)))
+                .collect()
+        })
     }
 
-    fn ids(&self) -> &HashMap<String, Vec<u32>> {
-        self.ids.get_or_init(|| {
-            let mut ids = HashMap::<_, Vec<_>>::default();
-            for (id, node) in self.rows().filter_map(|(node, text)| Some((id(&text)?, node))) {
-                ids.entry(id).or_default().push(node);
-            }
+    fn with_id(&self, wanted: &str) -> impl Iterator<Item = u32> {
+        let ids = self.ids.get_or_init(|| {
+            let ids = self.rows().iter().filter_map(|(node, text)| Some((id(text)?, *node)));
+            let mut ids = Vec::from_iter(ids);
+            ids.sort();
             ids
-        })
+        });
+        let from = ids.partition_point(|(id, _)| id.as_str() < wanted);
+        ids[from..].iter().take_while(move |(id, _)| id == wanted).map(|it| it.1)
     }
 
     fn starting_with(&self, start: &str) -> impl Iterator<Item = u32> {
         let texts = self.texts.get_or_init(|| {
             let mut texts = Vec::new();
             for (node, text) in self.rows() {
-                let words = Some(without_tags(&text)).filter(|words| words.len() < text.len());
-                texts.extend([&*text].into_iter().chain(words).map(|it| (comparable(it), node)));
+                let words = Some(without_tags(text)).filter(|words| words.len() < text.len());
+                texts.extend([&**text].into_iter().chain(words).map(|it| (comparable(it), *node)));
             }
-            texts.sort_unstable();
+            texts.sort();
             texts
         });
         let from = texts.partition_point(|(text, _)| text.as_str() < start);
@@ -110,15 +105,17 @@ fn without_tags(text: &str) -> &str {
 /// Only the letters and digits of `text`, in narrow lower case. A space ends each number, so that
 /// "shelf 10" does not start with "shelf 1".
 fn comparable(text: &str) -> String {
-    let mut comparable = String::with_capacity(text.len());
-    let mut chars = text.chars().map(narrow).peekable();
-    while let Some(c) = chars.next() {
-        if is_letter_or_digit(c) {
-            comparable.extend(c.to_lowercase());
-        }
-        if c.is_ascii_digit() && !chars.peek().is_some_and(char::is_ascii_digit) {
+    let (mut comparable, mut is_in_number) = (String::with_capacity(text.len()), false);
+    for c in text.chars().map(narrow) {
+        if std::mem::replace(&mut is_in_number, c.is_ascii_digit()) && !is_in_number {
             comparable.push(' ');
         }
+        if c.is_ascii_alphanumeric() {
+            comparable.push(c.to_ascii_lowercase());
+        } else if !c.is_ascii() && is_letter_or_digit(c) {
+            comparable.extend(c.to_lowercase());
+        }
     }
+    comparable.extend(is_in_number.then_some(' '));
     comparable
 }

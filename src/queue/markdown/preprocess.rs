@@ -1,5 +1,6 @@
 //! The one step between the file and the CommonMark parser. It writes each line again with its
-//! indent, bullets and heading marks in their clean form, and leaves its words as they are.
+//! indent, bullets and heading marks in their clean form, and leaves its words as they are,
+//! but for the plain start of a row.
 
 use std::ops::Range;
 
@@ -28,7 +29,7 @@ const LAYOUT_TAGS: [&str; 11] =
 pub struct Line {
     /// Where it starts in the file.
     pub start: u32,
-    /// Its words in the file, after any marks and box. They end its line of the markdown too.
+    /// Its words in the file, after any marks and box. Its line of the markdown ends as they do.
     pub words: Range<u32>,
     pub checkbox: Option<Checkbox>,
     /// Where it ends in the markdown.
@@ -119,7 +120,7 @@ impl<'a> Preprocessed<'a> {
         }
         self.in_paragraph = true;
         match checkbox {
-            Some(_) => self.markdown.extend([PLAIN, words]),
+            Some(_) => self.markdown.extend([PLAIN, from_markup(words)]),
             None => words = self.push_words(words, depth > 0),
         }
         Ok((checkbox, words))
@@ -161,6 +162,14 @@ impl<'a> Preprocessed<'a> {
         self.markdown.extend([start, words]);
         words
     }
+}
+
+/// A row's `words` from where a code span, a link or a comment may start, which is all that the
+/// parser is asked for. A `>` may end one that started above.
+fn from_markup(words: &str) -> &str {
+    let start = memchr::memchr3(b'`', b'[', b'<', words.as_bytes()).unwrap_or(words.len());
+    let plain = words[..start].trim_end_matches(['\\', '!']);
+    if plain.contains('>') { words } else { &words[plain.len()..] }
 }
 
 /// `- - -` is a rule, and not three bullets.

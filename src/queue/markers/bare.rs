@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Meaning;
-use super::scan::Found;
 use super::words::{self, Form, WORDS_OF_NEED};
+use super::{Found, Meaning};
 use crate::calendar::Day;
 use crate::calendar::spelling::{Certainty, date_at_start};
 use crate::normalize::{

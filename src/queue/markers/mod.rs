@@ -3,6 +3,7 @@
 mod bare;
 mod bracket;
 pub mod heading;
+pub mod id;
 pub mod reference;
 mod scan;
 #[cfg(test)]
@@ -15,11 +16,15 @@ use std::ops::Range;
 
 pub use scan::{Wanted, scan};
 use words::Keyword;
+pub use words::Label;
 
 use super::markdown::Paragraph;
 use super::{Kind, MarkerError};
 use crate::calendar::Day;
 use crate::normalize::is_blank;
+
+/// The bytes and the meaning of what may be a marker.
+type Found = Option<(Range<usize>, Meaning)>;
 
 /// One marker in a text.
 pub struct Marker {

@@ -2,26 +2,19 @@
 
 use std::ops::Range;
 
-use super::words::{NEGATIONS, REFERENCE_LABELS};
+use super::id::id;
+use super::words::{Label, NEGATIONS, REFERENCE_LABELS};
 use super::{Marker, Meaning, bracket};
 use crate::calendar::Day;
 use crate::calendar::spelling::{Certainty, date_at_start};
 use crate::normalize::{
-    is_blank, is_closer, is_dash, is_emphasis, is_letter_or_digit, is_opener, narrow, normalize,
-    strip_word,
+    closer, is_blank, is_closer, is_dash, is_emphasis, is_letter_or_digit, is_opener, narrow,
+    normalize, strip_word,
 };
 use crate::queue::markdown::{InlineKind, Paragraph, may_name_rows};
-use crate::queue::names::id;
 
 /// A list ends at brackets nested deeper than this, so that unclosed ones keep the time linear.
 const DEEPEST_ASIDE: usize = 3;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Label {
-    After,
-    DependsOn,
-    BlockedBy,
-}
 
 /// A label and its list. Which of its items are the ids of rows is not yet known.
 pub struct Reference {
@@ -48,8 +41,10 @@ pub fn find(paragraph: &Paragraph, markers: &[Marker], today: Day) -> Vec<Refere
     }
     let (text, mut end) = (paragraph.with_line_breaks(), 0);
     let mut code = paragraph.inlines.iter().filter(|it| it.kind == InlineKind::Code).peekable();
-    for at in word_starts(&text) {
-        let Some((label, _)) = label(&text[at..]).filter(|_| at >= end) else { continue };
+    for (at, label) in labels(&text) {
+        if at < end {
+            continue;
+        }
         while code.next_if(|code| code.span.end <= at).is_some() {}
         let marker = markers.get(markers.partition_point(|it| it.span.end <= at));
         let marker = marker.filter(|it| it.span.start <= at);
@@ -81,7 +76,7 @@ pub fn find(paragraph: &Paragraph, markers: &[Marker], today: Day) -> Vec<Refere
 /// opener, and the bracket ends or another opens at `end`.
 pub fn in_bracket(text: &str, end: usize, leading: bool, today: Day) -> Option<Meaning> {
     let inside = Some(&text[..end]).filter(|inside| may_name_rows(inside))?;
-    let at = word_starts(inside).find(|&at| label(&inside[at..]).is_some())?;
+    let (at, _) = labels(inside).next()?;
     let before = normalize(&text[..at]);
     let others = bracket::read(&before, false, true, today);
     let follows_markers = others.error.is_none()
@@ -135,7 +130,7 @@ fn read(text: &str, at: usize) -> Option<Reference> {
     let (ids, other_items) = items.into_iter().partition(is_id);
     let mut words = None;
     if label == Label::After && after_colon.is_some() {
-        length = super::scan::closer(list).map_or(list.len(), |(at, _)| at);
+        length = closer(list).map_or(list.len(), |(at, _)| at);
         let typed = list[..length].trim_start_matches(is_gap).trim_end_matches(is_gap);
         let is_words = typed.contains(is_letter_or_digit) && date(typed).is_none();
         words = is_words.then(|| typed.replace('\n', " "));
@@ -156,16 +151,19 @@ fn read(text: &str, at: usize) -> Option<Reference> {
 /// The label that `text` starts with, and what follows it.
 fn label(text: &str) -> Option<(Label, &str)> {
     let first = narrow(text.chars().next()?).to_ascii_lowercase();
-    REFERENCE_LABELS.iter().filter(|(typed, _)| typed.starts_with(first)).find_map(
-        |&(typed, label)| {
+    REFERENCE_LABELS
+        .iter()
+        .filter(|(typed, _)| {
+            char::from(typed.as_bytes()[0]) == first && strip_word(text, &typed[..3]).is_some()
+        })
+        .find_map(|&(typed, label)| {
             let words = typed.trim_end_matches(':');
             let rest = words.split(' ').try_fold(text, |rest, word| {
                 strip_word(rest.trim_start_matches(|c| is_gap(c) || is_dash(c)), word)
             })?;
             let has_colon = rest.trim_start_matches(is_gap).starts_with([':', '：']);
             (has_colon || (words == typed && rest.starts_with(is_gap))).then_some((label, rest))
-        },
-    )
+        })
 }
 
 /// The items of the list that `text` starts with, less their asides, and the length of the list.
@@ -202,7 +200,9 @@ fn items(text: &str) -> (Vec<String>, usize) {
     let items = list.split(',').flat_map(|item| {
         let words: Vec<_> =
             item.split(is_blank).filter(|it| it.contains(is_letter_or_digit)).collect();
-        let items = words.split(|word| normalize(word) == "and").filter(|it| !it.is_empty());
+        let items = words
+            .split(|word| strip_word(word.trim_matches(is_gap), "and") == Some(""))
+            .filter(|it| !it.is_empty());
         items.map(|words| words.join(" ").trim_matches(is_gap).to_owned()).collect::<Vec<_>>()
     });
     (items.collect(), end.map_or(text.len(), |(at, _)| at))
@@ -214,11 +214,13 @@ fn goes_on(line: &str) -> bool {
     line.starts_with(is_opener) || (after_word.len() < line.len() && !after_word.starts_with(':'))
 }
 
-fn word_starts(text: &str) -> impl Iterator<Item = usize> {
-    let starts_word = |&(at, c): &(usize, char)| {
-        is_ascii_letter(c) && !text[..at].ends_with(|c| narrow(c).is_ascii_alphanumeric())
-    };
-    text.char_indices().filter(starts_word).map(|(at, _)| at)
+/// Each label that starts a word, with its offset.
+fn labels(text: &str) -> impl Iterator<Item = (usize, Label)> {
+    let mut is_in_word = false;
+    text.char_indices().filter_map(move |(at, c)| {
+        let was_in_word = std::mem::replace(&mut is_in_word, narrow(c).is_ascii_alphanumeric());
+        (is_in_word && !was_in_word).then(|| Some((at, label(&text[at..])?.0)))?
+    })
 }
 
 fn is_ascii_letter(c: char) -> bool {

@@ -3,15 +3,13 @@
 use std::ops::Range;
 
 use super::words;
-use super::{Marker, Meaning, bare, bracket, reference};
+use super::{Found, Marker, Meaning, bare, bracket, reference};
 use crate::calendar::Day;
 use crate::normalize::{
-    is_closer, is_emphasis, is_japanese, is_letter_or_digit, is_opener, narrow, normalize,
+    closer, is_closer, is_emphasis, is_japanese, is_letter_or_digit, is_opener, narrow, normalize,
 };
 use crate::queue::MarkerError;
 use crate::queue::markdown::{Inline, InlineKind, Paragraph};
-
-pub type Found = Option<(Range<usize>, Meaning)>;
 
 struct Scan<'a> {
     text: &'a str,
@@ -134,7 +132,11 @@ impl Scan<'_> {
                     text[here.start..].trim_start_matches(|c| narrow(c).is_ascii_uppercase());
                 let word = here.start..text.len() - rest.len();
                 self.pass_word(word.clone());
-                return bare::capitals(text, word.clone())
+                // Most capitals only start a word.
+                let is_word = word.len() > c.len_utf8();
+                return is_word
+                    .then(|| bare::capitals(text, word.clone()))
+                    .flatten()
                     .map_or(word.end, |(span, meaning)| self.add(span, meaning, false));
             }
             _ if is_letter_or_digit(c) => return self.pass_word(here),
@@ -169,10 +171,11 @@ fn bracket(text: &str, opener: Range<usize>, leading: bool, today: Day) -> Found
     let (inside, after) = rest
         .split_at(rest.find(|c| is_opener(c) || is_closer(c) || c == '`').unwrap_or(rest.len()));
     let has_more = !after.is_empty() && !after.starts_with(is_closer);
-    let normal = normalize(inside);
     let meaning = reference::in_bracket(rest, inside.len(), leading, today)
-        .unwrap_or_else(|| bracket::read(&normal, has_more, leading, today));
-    if meaning.is_nothing() && !(leading && after.is_empty() && bracket::is_cut_short(&normal)) {
+        .unwrap_or_else(|| bracket::read(&normalize(inside), has_more, leading, today));
+    if meaning.is_nothing()
+        && !(leading && after.is_empty() && bracket::is_cut_short(&normalize(inside)))
+    {
         return None;
     }
     Some(match closer(after) {
@@ -184,15 +187,6 @@ fn bracket(text: &str, opener: Range<usize>, leading: bool, today: Day) -> Found
             opener.start..text.len(),
             Meaning::unreadable(MarkerError::Unclosed, meaning.kind, meaning.date),
         ),
-    })
-}
-
-/// The first closing bracket in `text` that has no opening one there.
-pub fn closer(text: &str) -> Option<(usize, char)> {
-    let mut depth = 1;
-    text.char_indices().find(|&(_, c)| {
-        depth = depth + usize::from(is_opener(c)) - usize::from(is_closer(c));
-        depth == 0
     })
 }
 

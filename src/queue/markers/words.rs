@@ -5,7 +5,6 @@ use Form::{
 };
 use Keyword::{Blocked, Generator, GoesLast, Held, InOrder, NotBefore, Task};
 
-use super::reference::Label;
 use crate::normalize::{is_dash, strip_word};
 use crate::queue::Kind::{self, Judgment, Routine, Upstream};
 
@@ -111,6 +110,13 @@ const WORDS: &[(Form, Keyword, &[&str])] = &[
     ),
     (WholeText, Held, &["none", "なし"]),
 ];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Label {
+    After,
+    DependsOn,
+    BlockedBy,
+}
 
 /// What a list of rows to wait for starts with. Where no colon is given, one is optional.
 pub const REFERENCE_LABELS: [(&str, Label); 7] = [
