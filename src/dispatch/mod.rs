@@ -15,6 +15,7 @@ pub mod rest;
 mod review;
 pub mod spending;
 mod tries;
+mod waits;
 
 pub use alert::{Alert, LONG_OUTAGE};
 pub use answer::{Answer, Unit};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Call;
+use super::{Call, waits};
 use crate::exit::Exit;
 use crate::memory::*;
 use crate::queue::{Queue, State};
@@ -41,7 +41,7 @@ impl<'a> Observer<'a> {
     pub fn new(memory: &'a Memory, call: &'a Call, exit: Option<Exit>) -> Self {
         let own = memory.unit_out(&call.worker);
         let out: Vec<_> = own.into_iter().chain(call.others(memory)).collect();
-        let rows = out.iter().filter_map(|unit| unit.row()).collect();
+        let rows = out.iter().flat_map(|unit| unit.handout.rows()).collect();
         let ended = own.map(|unit| &unit.handout).zip(exit);
         Self { memory, out, rows, ended, call }
     }
@@ -54,7 +54,7 @@ impl<'a> Observer<'a> {
             record.file = if was_wiped { FileState::Wiped } else { FileState::Sound };
             return Observation::default();
         }
-        let Comparison { mut changes, outline, lost } = compare(known, queue, &self.rows);
+        let Comparison { mut changes, mut outline, lost } = compare(known, queue, &self.rows);
         changes.during_unit = !self.out.is_empty();
         let others = lost.iter().filter(|id| !self.rows.contains(id)).count();
         let is_wiped = (changes.during_unit || was_wiped)
@@ -66,8 +66,13 @@ impl<'a> Observer<'a> {
         let mut seen = Observation { lost, lost_ids, ..Observation::default() };
         if file == FileState::Sound {
             seen.ids = outline.rows.iter().filter_map(|row| row.id).collect();
-            seen.outline = Some(outline);
             changes.in_progress = self.reopen(queue, &seen.ids);
+            outline.answered = waits::hold_new_questions(known, queue, &seen.ids);
+            outline.held = waits::held_rows(queue, &seen.ids);
+            if changes.during_unit {
+                waits::note_released(&mut changes, known, queue, &seen.ids, &outline);
+            }
+            seen.outline = Some(outline);
             self.note_states(&mut changes, queue, &seen.ids);
             self.note_origins(&mut changes, queue, &seen);
         } else {
@@ -104,7 +109,10 @@ impl<'a> Observer<'a> {
         let (mut indexes, mut lasting) = (Vec::new(), Vec::new());
         for index in (0..ids.len()).filter(|&index| queue.rows()[index].has_held_box()) {
             let id = ids[index];
-            let exit = self.ended.filter(|(unit, _)| unit.row == Some(id)).map(|(_, exit)| exit);
+            let exit = self
+                .ended
+                .filter(|(unit, _)| unit.rows().any(|own| own == id))
+                .map(|(_, exit)| exit);
             // A person who presses Ctrl-C on a script and then writes `[-]` means it.
             let is_agents =
                 self.rows.contains(&id) && !matches!(exit, Some(Exit::Status(130 | 143)));
@@ -129,9 +137,7 @@ impl<'a> Observer<'a> {
                 || self.call.lost_waits.iter().any(|text| text == queue.identity(index));
             changes.lost_waits.extend((lost_its_wait && !row.waits()).then_some(id));
             set_aside.extend(row.waits_for_person().then_some(id));
-            changes
-                .undated
-                .extend((row.date.is_none() && known.far_off.contains(&id)).then_some(id));
+
             far_off.extend((row.date > next_week).then_some(id));
             if known.set_aside.contains(&id) && !row.waits_for_person() {
                 changes.answers.extend(queue.answer(row).map(|answer| (id, answer)));

@@ -1,6 +1,7 @@
 //! The caps on money and tokens, over the last 24 hours and all workers.
 
 use super::Situation;
+use super::tries::FREE_MISSES;
 use crate::calendar::{DAY, Timestamp};
 use crate::memory::{AgentRole, Memory, Miss, Outcome, Stop};
 use crate::stream::Spending;
@@ -51,16 +52,20 @@ impl Situation<'_> {
             .or_else(|| self.no_figure(cap))
     }
 
-    /// A cap that nothing counts toward would be none.
+    /// A cap that nothing counts toward would be none. An agent that is always cut off gives no figure.
     fn no_figure(&self, cap: Spending) -> Option<Stop> {
-        let given = self.memory.dearest.get(&self.call.command?)?;
+        let given = self.memory.dearest.get(&Some(self.call.command?))?;
         let money = cap.cost.is_some() && given.cost.is_none();
         let lacks_figure = money || (cap.tokens.is_some() && given.tokens.is_none());
-        let mut since = self.memory.ended().filter(|(_, end)| end.at.call > self.memory.resumed);
-        let has_finished_row = since.any(|(unit, end)| {
-            (unit.command, unit.handout.agent, end.outcome())
-                == (self.call.command, AgentRole::First, Outcome::Done)
-        });
-        (lacks_figure && has_finished_row).then_some(Stop::NoFigure { money })
+        let (mut has_finished_row, mut worked) = (false, 0);
+        for (unit, end) in self.memory.ended().filter(|(_, end)| end.at.call > self.memory.resumed)
+        {
+            if (unit.command, unit.handout.agent) == (self.call.command, AgentRole::First) {
+                has_finished_row |= end.outcome() == Outcome::Done;
+                worked += u32::from(end.ending.heard().used_tool && unit.had_its_chance());
+            }
+        }
+        (lacks_figure && (has_finished_row || worked > FREE_MISSES))
+            .then_some(Stop::NoFigure { money })
     }
 }

@@ -83,8 +83,11 @@ impl Health {
     /// later day.
     pub(crate) fn done(&self, queue: &Queue) -> Vec<&ClosedRow> {
         let stands = |&(row, again): &(&ClosedRow, Option<usize>)| {
-            (row.how == CloseReason::Ticked || row.by_own_unit)
-                && again.is_none_or(|index| queue.rows()[index].date >= Some(queue.day()))
+            (if row.by_own_unit {
+                !queue.is_given_up(&row.text)
+            } else {
+                row.how == CloseReason::Ticked
+            }) && again.is_none_or(|index| queue.rows()[index].date >= Some(queue.day()))
         };
         let mut latest = foldhash::HashMap::default();
         let closed = self.closed(queue).into_iter().rev().filter(|(row, _)| {

@@ -39,7 +39,7 @@ pub enum RowNews {
     TickedWhileWaiting,
     /// With any answer.
     Freed(Option<String>),
-    /// It went without a tick, and without work to show.
+    /// It went without a tick and without work to show, or was given up.
     Deleted,
     SetAside,
     PutOff(Day),
@@ -141,9 +141,12 @@ impl ToRead {
         let (mut work, mut last_rows) = (BTreeMap::new(), BTreeMap::new());
         for (unit, end) in memory.ended() {
             if !matches!(unit.handout.work, Work::Repair(_)) {
-                last_rows.insert(&unit.worker, unit.row());
+                last_rows.insert(&unit.worker, &unit.handout);
             }
-            if let Some((&Some(id), committed)) = last_rows.get(&unit.worker).zip(end.committed) {
+            let Some((last, committed)) = last_rows.get(&unit.worker).zip(end.committed) else {
+                continue;
+            };
+            for id in last.rows() {
                 let (any, files) = work.entry(id).or_insert((false, false));
                 (*any, *files) = (*any || committed, *files || end.ending.commits.files > 0);
             }
@@ -163,6 +166,7 @@ impl ToRead {
             let work =
                 work.get(&row.id).filter(|_| row.by_own_unit && memory.file != FileState::Finished);
             let is_dropped = match row.how {
+                _ if row.by_own_unit && queue.is_given_up(&row.text) => true,
                 CloseReason::Ticked => false,
                 CloseReason::Deleted => !row.by_own_unit || work.is_some_and(|(_, files)| !files),
                 // The agent may have dropped it, and added another.
@@ -254,13 +258,17 @@ fn changed_rules(health: &Health) -> Vec<Notice> {
     Vec::from_iter((gone.len() + new.len() > 0).then_some(Notice::Rules(gone, new)))
 }
 
-/// A row's leftovers are no news once it is ticked.
+/// A row's leftovers are no news once it is ticked, or has left later ones.
 fn of_the_tree(health: &Health) -> Vec<Notice> {
     let (memory, mut notices) = (&health.memory, Vec::new());
     let is_ticked =
         |id: &RowId| memory.closed.iter().any(|it| it.id == *id && it.how == CloseReason::Ticked);
+    let is_superseded = |id: &RowId, saved: &Saved| {
+        memory.earlier.get(id).and_then(|it| it.saved.last()).is_some_and(|last| last != saved)
+    };
     for (_, event) in memory.events.iter().filter(|(time, ..)| health.is_recent(*time)) {
-        let is_needless = matches!(event, TreeEvent::PutAway { row, .. } if is_ticked(row));
+        let is_needless = matches!(event, TreeEvent::PutAway { row, saved, .. }
+            if is_ticked(row) || is_superseded(row, saved));
         let notice = Notice::Tree(event.clone());
         notices.extend((!is_needless && !notices.contains(&notice)).then_some(notice));
     }

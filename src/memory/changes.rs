@@ -38,7 +38,7 @@ pub struct Changes {
     /// Those of `set_aside` that a unit may have marked.
     #[serde(skip_serializing_if = "is_default")]
     pub marked: Vec<RowId>,
-    /// The answers with which rows of `freed` were freed.
+    /// The answers with which rows of `freed` and `released` were freed.
     #[serde(skip_serializing_if = "is_default")]
     pub answers: Vec<(RowId, String)>,
     /// Rows that became dated over a week ahead, and those that are so no longer.
@@ -46,9 +46,9 @@ pub struct Changes {
     pub far_off: Vec<RowId>,
     #[serde(skip_serializing_if = "is_default")]
     pub near: Vec<RowId>,
-    /// Those of `near` whose date was taken away.
-    #[serde(skip_serializing_if = "is_default")]
-    pub undated: Vec<RowId>,
+    /// Rows whose wait for a day or another row a unit took away, or whose question it answered too.
+    #[serde(alias = "undated", skip_serializing_if = "is_default")]
+    pub released: Vec<RowId>,
     /// Lines of the goal and the rules.
     #[serde(skip_serializing_if = "is_default")]
     pub rules_added: Vec<String>,

@@ -248,7 +248,7 @@ impl<'a> Diff<'a> {
         }
         Comparison {
             changes: self.changes,
-            outline: Outline { rows: self.outline, last_words, rules },
+            outline: Outline { rows: self.outline, last_words, rules, ..Outline::default() },
             lost,
         }
     }

@@ -107,7 +107,9 @@ impl Memory {
             return;
         };
         let last = &mut self.earlier.entry(id).or_default().last;
-        if unit.had_its_chance() || (last.is_none() && ending.shows_work()) {
+        if unit.had_its_chance()
+            || (last.is_none() && (ending.shows_work() || ending.exit == Exit::RunnerDied))
+        {
             let (message, refused) =
                 (ending.heard().message.clone(), ending.heard().refused.clone());
             *last = Some(LastTry {

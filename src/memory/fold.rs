@@ -48,9 +48,10 @@ impl Memory {
         let during_unit = changes.during_unit;
         let mut out: Vec<_> = self.units.iter_mut().filter(|unit| unit.end.is_none()).collect();
         for Closed { id, text, how } in changes.closed.iter().cloned() {
-            let own =
-                out.iter_mut().filter(|it| it.row() == Some(id) && how != CloseReason::Reworded);
-            let by_own_unit = own.map(|unit| unit.row_closed = true).count() > 0;
+            let own = out.iter_mut().filter(|unit| {
+                how != CloseReason::Reworded && unit.handout.rows().any(|own| own == id)
+            });
+            let by_own_unit = own.map(|unit| unit.row_closed |= unit.row() == Some(id)).count() > 0;
             let was_waiting = self.rows.set_aside.contains(&id) || self.rows.far_off.contains(&id);
             self.closed.push(ClosedRow {
                 at,
@@ -68,14 +69,11 @@ impl Memory {
         for row in changes.noted.iter().filter(|row| row.was.is_some()) {
             self.added.entry(row.id).or_insert((at.time, row.was.clone())).0 = at.time;
         }
-        for id in &changes.freed {
+        let answers = BTreeMap::from_iter(changes.answers.iter().cloned());
+        for id in changes.freed.iter().chain(&changes.released) {
             self.marked.remove(id);
-            let answer = changes.answers.iter().find(|it| it.0 == *id).map(|it| it.1.clone());
-            self.lifted.extend(during_unit.then_some((*id, (at.time, answer))));
+            self.lifted.extend(during_unit.then(|| (*id, (at.time, answers.get(id).cloned()))));
         }
-        self.lifted.extend(
-            changes.undated.iter().filter(|_| during_unit).map(|&id| (id, (at.time, None))),
-        );
         // Earlier versions did not say which rows were dated.
         let is_news = |id: &&RowId| during_unit && (self.version >= 3 || **id > last_id);
         self.put_off.extend(changes.far_off.iter().filter(is_news).map(|&id| (id, at.time)));
@@ -101,18 +99,14 @@ impl Memory {
         };
         let unit = &mut self.units[index];
         let was_known = unit.miss().is_some();
-        if let Some(heard) = record
-            .ended
-            .as_ref()
-            .map(Ending::heard)
-            .filter(|_| unit.handout.agent == AgentRole::First)
-        {
-            if let Some(command) = unit.command.filter(|_| probed.is_none()) {
-                let dearest = self.dearest.entry(command).or_default();
+        if let Some(heard) = record.ended.as_ref().map(Ending::heard) {
+            let is_first = unit.handout.agent == AgentRole::First;
+            if probed.is_none() {
+                let dearest = self.dearest.entry(unit.command.filter(|_| is_first)).or_default();
                 *dearest = dearest.max(heard.spending());
             }
             // A limit that is reached is waited out with probes, since it may be lifted early.
-            if heard.down.is_some() || !heard.plan.is_empty() {
+            if is_first && (heard.down.is_some() || !heard.plan.is_empty()) {
                 self.plan = heard.down.is_none().then(|| (at, heard.plan.clone()));
             }
         }

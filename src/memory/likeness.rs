@@ -26,7 +26,7 @@ pub fn likeness(old: &str, new: &str) -> Likeness {
         Some(("", rest)) if is_note(rest) => Likeness::Note,
         Some((_, rest)) if ends_word(rest) => Likeness::Label,
         _ if is_shared(id) || is_shared(title) => Likeness::Label,
-        _ if is_close(new) || is_close(before_note) => Likeness::Wording,
+        _ if is_close(new) || (before_note != new && is_close(before_note)) => Likeness::Wording,
         _ => Likeness::None,
     }
 }
@@ -52,7 +52,8 @@ pub fn without_number(text: &str) -> &str {
     let from_word = |text| str::trim_start_matches(text, |c: char| !c.is_alphanumeric());
     let text = from_word(text);
     let Some((first, rest)) = text.split_once(' ') else { return text };
-    if has_digit(first) && first.is_ascii() {
+    // `py3` and `v2` are words.
+    if has_digit(first) && first.is_ascii() && !first.starts_with(char::is_lowercase) {
         return from_word(rest);
     }
     match rest.split_once(' ') {

@@ -25,7 +25,7 @@ pub use likeness::is_reworded;
 pub use record::{
     Check, FileState, Record, RecordedAnswer, RestCause, Stop, VERSION, Wait, Worker,
 };
-pub use rows::{KnownRows, Outline, OutlineRow, Try};
+pub use rows::{Answered, Hold, KnownRows, Outline, OutlineRow, Try};
 pub use tree::{Commits, Files, HalfDone, Head, Saved, TreeEvent, TreeFault};
 pub use unit::{
     AgentRole, Ending, Handout, Miss, Outcome, RecordedUnit, Repair, Retry, UnitEnd, Work,
@@ -63,8 +63,9 @@ pub struct Memory {
     pub unreviewed: Vec<FinishedRow>,
     /// The branches that units have started on, and when the last did.
     pub branches: BTreeMap<String, Timestamp>,
-    /// The highest figures that each first agent has given for a unit, by the hash of its command.
-    pub dearest: BTreeMap<u64, Spending>,
+    /// The highest figures given for a unit: by the hash of a first agent's command, or `None` for
+    /// a fallback.
+    pub dearest: BTreeMap<Option<u64>, Spending>,
     /// What the first agent last said of its plan while it worked.
     pub plan: Option<(Moment, PlanUsage)>,
     /// Some unit has made a commit.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::{Changes, Miss, Origin, Retry, RowId};
+use crate::calendar::Day;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct KnownRows {
@@ -71,7 +72,7 @@ impl KnownRows {
 }
 
 /// The version of the queue that the last call saw. It may be missing or out of date, which only
-/// makes equal and reworded rows harder to tell.
+/// makes equal and reworded rows harder to tell, and a wait that was taken away harder to see.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     pub rows: Vec<OutlineRow>,
@@ -79,6 +80,24 @@ pub struct Outline {
     pub last_words: String,
     /// The lines of its goal and its rules.
     pub rules: Vec<String>,
+    pub held: Vec<(RowId, Hold)>,
+    pub answered: Vec<Answered>,
+}
+
+/// What a row waits for, other than a person.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Hold {
+    Until(Day),
+    After(RowId),
+    InOrder(RowId),
+}
+
+/// A row with a hash of its answers, and the waits that it had when those were first seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answered {
+    pub id: RowId,
+    pub answers: u64,
+    pub waits: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

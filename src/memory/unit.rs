@@ -9,6 +9,9 @@ use crate::exit::Exit;
 use crate::queue::Kind;
 use crate::stream::{Heard, Spending};
 
+/// So many other rows of a `Task N` section count as a unit's own. Each may take a search.
+const MOST_ROWS: usize = 100;
+
 /// What a unit is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -83,6 +86,14 @@ pub struct Handout {
     pub agent: AgentRole,
     /// The end of the lease.
     pub until: Timestamp,
+}
+
+impl Handout {
+    /// The rows that it is to do, which a generator is not.
+    pub fn rows(&self) -> impl Iterator<Item = RowId> {
+        let first = self.row.filter(|_| self.work == Work::Row);
+        first.into_iter().chain(self.with_rows.iter().copied().take(MOST_ROWS))
+    }
 }
 
 /// How a unit ended.
@@ -219,9 +230,9 @@ impl RecordedUnit {
         self.end.as_ref().map(UnitEnd::outcome)
     }
 
-    /// The row that it is to do, which a generator is not.
+    /// The first of its rows, which it is judged by.
     pub fn row(&self) -> Option<RowId> {
-        self.handout.row.filter(|_| self.handout.work == Work::Row)
+        self.handout.rows().next()
     }
 
     /// The agent was down before it had done anything. Such a unit counts toward nothing.

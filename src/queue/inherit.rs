@@ -142,6 +142,7 @@ impl<'a> OpenRows<'a> {
             blockers: own.blockers,
             goes_last: inherited.goes_last,
             in_progress: node.role == Role::Row(Checkbox::InProgress),
+            is_answered: own.answer.is_some(),
             year_is_guessed: inherited.date.is_some_and(|(_, lacks_year)| lacks_year),
             parent: inherited.open_row.replace(self.rows.len() as u32),
             sub_rows: 0,

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::markdown::{Checkbox, Document, Note, Role, after_answer_label};
 use super::markers::reference::{self, Reference};
 use super::markers::{self, Marker, Wanted, heading, scan, whole_text};
@@ -17,6 +19,9 @@ pub struct Own<'a> {
     pub references: Vec<Reference>,
     /// The last answer that lifted a wait.
     pub answer: Option<String>,
+    /// The waits that answers have lifted, and a hash of all answers.
+    pub lifted: Vec<BlockerKind>,
+    pub answers: u64,
     pub goes_last: bool,
     pub in_order: bool,
     /// It is the heading of a `Task N` section.
@@ -75,15 +80,18 @@ pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
     }
 
     let (mut references, mut answer) = (reference::find(&node.paragraph, &markers, today), None);
+    let (mut lifted, mut answers) = (Vec::new(), 0);
     for Note { paragraph: note, is_nested, .. } in document.notes(index) {
         if let Some(text) = after_answer_label(&note.text) {
             let is_wait = |it: &mut Blocker| it.kind.state() == State::Blocked;
             let asks_again =
                 scan(note, Wanted::All, today).iter().any(|marker| marker.meaning.blocked);
-            let lifts = !whole_text::is_no_answer(text)
-                && !asks_again
-                && blockers.extract_if(.., is_wait).count() > 0;
-            answer = lifts.then(|| text.to_owned()).or(answer);
+            if !whole_text::is_no_answer(text) && !asks_again {
+                let before = lifted.len();
+                lifted.extend(blockers.extract_if(.., is_wait).map(|wait| wait.kind));
+                answer = (lifted.len() > before).then(|| text.to_owned()).or(answer);
+                answers = xxh3_64_with_seed(text.as_bytes(), answers);
+            }
         }
         // Agents write their reasons below the row.
         let markers = scan(note, Wanted::All, today);
@@ -103,6 +111,8 @@ pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
         blockers,
         references,
         answer,
+        lifted,
+        answers,
         goes_last: name.goes_last,
         in_order,
         is_task,

@@ -109,6 +109,8 @@ pub struct Row<'a> {
     pub goes_last: bool,
     /// Its box says that work on it has begun.
     pub in_progress: bool,
+    /// An answer has lifted a wait.
+    pub(super) is_answered: bool,
     /// Its date was written without a year.
     pub(crate) year_is_guessed: bool,
     /// The index of the nearest open row above it.

@@ -2,8 +2,13 @@
 
 use std::cmp::Ordering;
 
-use super::markdown::Role;
+use super::markdown::{Paragraph, Role};
+use super::markers::whole_text::says_not_done;
+use super::markers::{Wanted, scan};
 use super::{BlockerKind, Language, Queue, Row, own};
+
+/// So many places with a row's text are looked at.
+const MOST_PLACES: usize = 100;
 
 impl Queue<'_> {
     /// The rest of a row's item, less its sub-rows, unindented.
@@ -33,6 +38,33 @@ impl Queue<'_> {
     /// What follows `Answer:` below a row, if that lifted a wait. Of several, it is the last.
     pub fn answer(&self, row: &Row) -> Option<String> {
         own::read(&self.document, row.node, self.day).answer
+    }
+
+    /// A hash of the answers below the row at `index`, and the waits that they lift, if they lift any.
+    pub(crate) fn lifted_waits(&self, index: usize) -> Option<(u64, Vec<BlockerKind>)> {
+        let row = Some(&self.rows[index]).filter(|row| row.is_answered)?;
+        let own = own::read(&self.document, row.node, self.day);
+        Some((own.answers, own.lifted))
+    }
+
+    /// Whether a row that has closed still stands in the file, with words that say that it was not
+    /// done: `[x] text (skipped)`, `[WIP] text` or `<!-- text -->`.
+    pub(crate) fn is_given_up(&self, text: &str) -> bool {
+        let source = self.source();
+        let mut places = memchr::memmem::find_iter(source.as_bytes(), text).take(MOST_PLACES);
+        !text.is_empty()
+            && places.any(|at| {
+                let before = source[..at].rsplit(['\n', '\r']).next().unwrap_or_default();
+                let after =
+                    source[at + text.len()..].split(['\n', '\r']).next().unwrap_or_default();
+                let is_word = |c: char| c.is_alphanumeric();
+                let is_whole = !before.trim_end().ends_with(is_word)
+                    && !after.trim_start().starts_with(is_word);
+                let around = format!("{before} {after}");
+                let markers = scan(&Paragraph::of(&around), Wanted::All, self.day);
+                is_whole
+                    && (markers.iter().any(|marker| marker.meaning.held) || says_not_done(before))
+            })
     }
 
     /// That of the row's markers, or else of its text.

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 /// Raise this when what is stored changes its fields. Each release refuses the others' anyway.
-const LAYOUT: &str = concat!(env!("CARGO_PKG_VERSION"), " 3");
+const LAYOUT: &str = concat!(env!("CARGO_PKG_VERSION"), " 4");
 
 struct Hashing<W>(W, Xxh3);
 

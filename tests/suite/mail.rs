@@ -75,11 +75,11 @@ fn what_a_unit_did_to_other_rows_is_read() {
             "(2099-01-01) row 5.",
             &["READ shop: 1 row put off", "row 5. (until 2099-01-01)"],
         ),
-        ("[ ] row 5.", "[x] a typo", &["READ shop: 1 row deleted", "not ticked: - row 5."]),
+        ("[ ] row 5.", "[x] a typo", &["READ shop: 1 row deleted", "not done: - row 5."]),
         (
             "row 5.",
             "other work",
-            &["READ shop: 1 row deleted, 1 new row", "ticked: - row 5.", "added: - other work"],
+            &["READ shop: 1 row deleted, 1 new row", "not done: - row 5.", "added: - other work"],
         ),
         (
             "row 5.",

@@ -1,7 +1,9 @@
 //! Texts that, taken as a whole, are no work or no answer.
 
 use super::words;
-use crate::normalize::{is_blank, is_emphasis, is_letter_or_digit, narrow, normalize};
+use crate::normalize::{
+    closer, is_blank, is_emphasis, is_letter_or_digit, is_opener, narrow, normalize,
+};
 
 /// What opens and closes a comment, and a template's `{{PLACEHOLDER}}`.
 const FILLERS: [(&str, &str); 2] = [("<!--", "-->"), ("{{", "}}")];
@@ -11,9 +13,12 @@ pub fn is_struck(text: &str) -> bool {
     text.trim_start_matches(|c| is_blank(c) || is_emphasis(c)).starts_with("~~")
 }
 
-/// Whether what follows `Answer:` only keeps the place for one: `...`, `TBD` or `<your answer>`.
+/// Whether what follows `Answer:` only keeps the place for one: `...`, `TBD` or `(your answer)`.
 pub fn is_no_answer(text: &str) -> bool {
     let is_sign = |c| matches!(c, '■'..='➿' | '🌀'..);
+    // `(b)` picks an option.
+    let inside = text.strip_prefix(is_opener).and_then(|rest| Some((closer(rest)?, rest.len())));
+    let is_in_brackets = inside.is_some_and(|((at, c), length)| at + c.len_utf8() == length);
     let normal = normalize(text);
     let said = normal.trim_start_matches(|c| !is_letter_or_digit(c));
     let starts_with = |word: &&str| match word.is_ascii() {
@@ -23,7 +28,18 @@ pub fn is_no_answer(text: &str) -> bool {
     (said.is_empty() && !normal.contains(is_sign))
         || words::NO_ANSWER.iter().any(starts_with)
         || FILLERS.iter().any(|(opener, closer)| text.starts_with(opener) && text.ends_with(closer))
+        || (is_in_brackets && text.contains(is_blank) && !text.contains("://"))
         || (text.starts_with('<') && text.ends_with('>') && !text.contains("://"))
+}
+
+/// Whether what stands before a text, in place of a box, is no kind of tick.
+pub fn says_not_done(start: &str) -> bool {
+    let tag =
+        start.split_once('[').and_then(|(_, rest)| rest.split_once(']')).unwrap_or_default().0;
+    let is_word = tag.len() > 1 && tag.chars().all(|c| c.is_ascii_alphabetic() || c == ' ');
+    (is_word && !["", "x", "done"].contains(&&*normalize(tag)))
+        || start.contains("<!--")
+        || start.contains(['❌', '⛔', '🚫', '⚠', '🚧', '⏸'])
 }
 
 /// Whether a row's text names no work: it is empty, a template's placeholder, or "None".

@@ -45,7 +45,7 @@ pub enum Form {
     WholeText,
 }
 
-const UNTIL: &[&str] = &["for", "on", "until"];
+const UNTIL: &[&str] = &["for", "on", "until", "till"];
 
 /// Words are in their normalized form.
 const WORDS: &[(Form, Keyword, &[&str])] = &[
@@ -53,11 +53,11 @@ const WORDS: &[(Form, Keyword, &[&str])] = &[
     (Word, Keyword::Kind(Judgment), &["judgment", "judgement", "判断"]),
     (Word, Keyword::Kind(Upstream), &["upstream", "上流"]),
     (Word, Generator, &["generator", "生成"]),
-    (Word, NotBefore, &["not before"]),
+    (Word, NotBefore, &["not before", "not until"]),
     (Phrase, InOrder, &["in order"]),
     (NumberedHeading, Task, &["task", "step", "story"]),
     (Alone(UNTIL), Blocked, &["wait", "待"]),
-    (Opening, Blocked, &["waiting", "blocked", "on hold", "保留"]),
+    (Opening, Blocked, &["waiting", "awaiting", "blocked", "on hold", "保留"]),
     (Ending, Blocked, &["待ち"]),
     (Ending, Held, &["見送り"]),
     (Alone(&[]), Held, &["skip", "中止", "スキップ"]),
@@ -133,7 +133,7 @@ pub const REFERENCE_LABELS: [(&str, Label); 7] = [
 pub const NEGATIONS: [&str; 3] = ["not", "longer", "nothing"];
 
 /// An answer that starts with one of these is still to come.
-pub const NO_ANSWER: [&str; 4] = ["tbd", "todo", "pending", "未定"];
+pub const NO_ANSWER: [&str; 5] = ["tbd", "todo", "pending", "awaiting", "未定"];
 
 /// A last word that adds nothing to a heading.
 pub const HEADING_FILLERS: [&str; 5] = [" tasks", " items", "のタスク", "タスク", "項目"];

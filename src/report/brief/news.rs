@@ -137,7 +137,7 @@ fn lists(report: &Report, told: &BTreeSet<RowId>) -> Vec<NewsItem> {
                 "These rows were waiting, and were freed while the agent worked:",
             ),
             RowNews::Deleted => {
-                ("row", " deleted", "These rows were deleted or reworded, and not ticked:")
+                ("row", " deleted", "These rows were deleted, reworded or given up, and not done:")
             }
             RowNews::PutOff(_) => ("row", " put off", "The agent put off:"),
             RowNews::Uncommitted => (
@@ -234,7 +234,8 @@ fn notice(report: &Report, notice: &Notice) -> NewsItem {
             plain(words::sentence(&format!(
                 "{worker} was told to end at {}, and has not been started since",
                 when(*time, now)
-            ))),
+            )))
+            .command("Start it with: ", report.names.start.clone()),
         ),
         Notice::Rules(gone, new) => {
             let lines =
