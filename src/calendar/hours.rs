@@ -29,6 +29,7 @@ impl FromStr for Hours {
             .and_then(|(start, end)| minutes(start).zip(minutes(end)));
         let (start, end) =
             span.ok_or("expected two times on the 24-hour clock, as in 22:00-07:00")?;
+        let start = start % DAY_MINUTES;
         (start != end)
             .then_some(Self { start, end })
             .ok_or("the two times are the same; for all day, write 00:00-24:00")
@@ -68,7 +69,15 @@ mod tests {
             let start = hours.parse::<Hours>().unwrap().next_start(now);
             assert_eq!(start.map(|it| it.format("%d %T").to_string()).as_deref(), next, "{hours}");
         }
-        for bad in ["22:00", "25:00-07:00", "22:60-07:00", "10pm-7am", "7:00-7:00", "7:5-8:00"] {
+        for bad in [
+            "22:00",
+            "25:00-07:00",
+            "22:60-07:00",
+            "10pm-7am",
+            "7:00-7:00",
+            "24:00-00:00",
+            "7:5-8:00",
+        ] {
             assert!(bad.parse::<Hours>().is_err(), "{bad}");
         }
     }

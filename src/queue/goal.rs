@@ -1,6 +1,7 @@
 //! The goal and the standing rules, which stand in the queue beside its rows.
 
 use super::Queue;
+use super::markdown::{Node, Role};
 use crate::escape::shorten;
 use crate::normalize::normalize;
 
@@ -34,24 +35,21 @@ fn is_bookkeeping(line: &str) -> bool {
 impl Queue<'_> {
     /// The lines above the first row or `##`, and those under a Goal or Rules heading.
     pub(crate) fn rules(&self) -> Vec<String> {
-        let mut rows = self
-            .document
-            .nodes
-            .iter()
-            .filter(|node| node.is_row())
-            .map(|node| node.paragraph.line)
-            .peekable();
+        let mut nodes = self.document.nodes.iter().peekable();
         let (mut is_top, mut section, mut is_in_row, mut rules) = (true, None, false, Vec::new());
         for (number, typed) in (1..).zip(self.source().lines()) {
-            let is_row = std::iter::from_fn(|| rows.next_if(|&line| line <= number)).count() > 0;
-            let level = typed.bytes().take_while(|&byte| byte == b'#').count();
+            let node =
+                std::iter::from_fn(|| nodes.next_if(|it| it.paragraph.line <= number)).last();
+            let is_row = node.is_some_and(Node::is_row);
+            let marks = typed.trim_start().chars().take_while(|c| matches!(c, '#' | '＃')).count();
+            let level = if node.is_some_and(|it| it.role == Role::Heading) { marks } else { 0 };
             is_top &= !is_row && level < 2;
             is_in_row =
                 is_row || (is_in_row && (typed.is_empty() || typed.starts_with([' ', '\t'])));
             if level > 0 {
                 section = section
                     .filter(|&outer| outer < level)
-                    .or((level > 1 && names_rules(typed)).then_some(level));
+                    .or((!is_top && names_rules(typed)).then_some(level));
             } else if (is_top || section.is_some()) && !is_in_row && rules.len() < MOST_LINES {
                 let line = typed.split_whitespace().collect::<Vec<_>>().join(" ");
                 let is_rule = line.contains(char::is_alphanumeric) && !is_bookkeeping(&line);

@@ -201,6 +201,13 @@ impl<'a> Tree<'a, '_> {
         // Rows that are indented too far inside a quote, and underlines, end the text.
         let is_text = |line: &&Line| line.checkbox.is_none() && !line::is_rule(self.words(line));
         let length = 1 + lines[1..].iter().take_while(is_text).count();
+        // So does an answer that lacks its bullet.
+        let is_answer = |&at: &usize| after_answer_label(self.words(&lines[at])).is_some();
+        let answer = (1..length).find(is_answer).filter(|_| lines[0].checkbox.is_some());
+        let answer_note = answer.map(|at| {
+            Paragraph::new(self.document.source, first + at as u32, &lines[at..length], &[])
+        });
+        let length = answer.unwrap_or(length);
         let paragraph =
             Paragraph::new(self.document.source, first, &lines[..length], &self.inlines);
         self.inlines.clear();
@@ -217,6 +224,7 @@ impl<'a> Tree<'a, '_> {
             }
             None => self.add_note(paragraph),
         }
+        answer_note.into_iter().for_each(|note| self.add_note(note));
         self.add_misplaced(indexes.start + usize::from(self.is_new)..indexes.end, None);
         self.is_new = false;
         for (number, line) in (first..).zip(lines).filter(|(_, line)| line.checkbox.is_none()) {
