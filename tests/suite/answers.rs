@@ -53,7 +53,7 @@ fn a_row_comes_with_its_details_context_and_prompt() {
          First read the goal and any rules at the top of the queue. Do this one row, tick it ([x]) and commit. \
          Find it by its text, since lines move. If only a person can take it further, add (wait: your question) to \
          the row, leave it open and commit. In that case also mark any row that needs it with (after: its first few \
-         words). If it only has to be tried again later, leave it unmarked and say why.\n\n\
+         words).\n\n\
          You may split the row into indented sub-rows, add a row for other work that you notice, and leave a note \
          as a bullet under it or a later row. Do not tick other rows, lift a wait, edit the goal or discard others' edits.\n\n\
          Background work ends with your turn. End with a short summary, in the queue's language."

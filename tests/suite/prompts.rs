@@ -46,7 +46,7 @@ fn each_order_is_given_where_it_applies_and_nowhere_else() {
             "# Q\n## Task 1\n- [ ] a\n- [ ] b\n  - how\n## Task 2\n- [ ] c",
             "- [ ] a\n- [ ] b",
         ),
-        ("This is the last open row", "- [ ] a", "- [ ] (generator) plan\n- [ ] a"),
+        ("No open row follows this one", "- [ ] a", "- [ ] (generator) plan\n- [ ] a"),
         ("a fresh agent with no memory", "- [x] a", "- [ ] a"),
         ("work on it has begun", "- [/] a", "- [ ] a"),
         ("was read as 2026-07-16", "- [ ] (routine 07-16) a", "- [ ] (routine 2026-07-16) a"),

@@ -56,8 +56,7 @@ impl Prompt {
              plan is in question.",
         );
         self.say(format!(
-            "Put the new rows {}: under a heading such as Done, Deferred or Blocked they would never be taken. \
-             Leave the dates and wait markers of other rows as they are. Today is {}, and a date needs its year.",
+            "Put the new rows {}. Leave the dates and wait markers of other rows as they are. Today is {}, and a date needs its year.",
             queue.insertion_point(),
             queue.day()
         ));

@@ -19,7 +19,7 @@ pub fn order(repair: Repair, unit: &Unit, queue: &Queue) -> String {
         ),
         Repair::Wipe => format!(
             "{cause} Restore them from git history, each in its place and with its markers and details, unless they \
-             are finished or were removed on purpose. Keep every tick, and commit."
+             are finished or were removed on purpose. Restore the goal too, if it went. Keep every tick, and commit."
         ),
         Repair::Check => {
             "The project's check passed before, and now fails. Fix the cause without weakening the check, and commit."

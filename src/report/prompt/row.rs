@@ -9,8 +9,8 @@ use crate::queue::{BlockerKind, Queue, Row};
 use crate::report::{tree, words};
 
 /// Left out for the last open row, whose prompt has another paragraph and must stay short.
-const MORE_WAYS: &str = " In that case also mark any row that needs it with (after: its first few words). If it \
-    only has to be tried again later, leave it unmarked and say why.";
+const MORE_WAYS: &str =
+    " In that case also mark any row that needs it with (after: its first few words).";
 /// So many of the rows that were passed over are listed.
 const MOST_ROWS: usize = 5;
 const MOST_SAVED: usize = 3;
@@ -43,7 +43,7 @@ impl Prompt {
         let work = match others.is_empty() {
             true => "Do this one row, tick it ([x]) and commit. Find it by its text",
             false => {
-                "Do all these rows in order, tick each ([x]) and commit. Find them by their text"
+                "Read their section too. Do all these rows in order, tick each ([x]) and commit. Find them by their text"
             }
         };
         let ask = match answer {
@@ -69,7 +69,7 @@ impl Prompt {
         );
         if is_last && queue.generator().is_none() {
             self.say(
-                "This is the last open row. If its job is to write new rows, do not tick it: put (generator) at the \
+                "No open row follows this one. If its job is to write new rows, do not tick it: put (generator) at the \
                  start of its text, and add rows above it for what the goal still needs, or else one (wait: why) row.",
             );
         }
