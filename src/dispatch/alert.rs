@@ -17,8 +17,8 @@ pub const LONG_OUTAGE: Duration = Duration::from_secs(30 * 60);
 /// Something that the runner's `--notify` tells at once.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Alert {
-    /// So many rows went without a tick, and a repair left it at that.
-    Wiped(usize),
+    /// These rows went without a tick, and a repair left it at that.
+    Wiped(Vec<String>),
     /// An agent can't log in, or has been down for 30 minutes for no known cause.
     AgentDown(Outage),
     /// The first stop of its kind since a row was done, unless it ends by itself.

@@ -96,7 +96,7 @@ fn look(memory: &mut Memory, queue: &mut Queue, call: &Call, exit: Option<Exit>)
     let mut seen = observe::Observer::new(memory, call, exit).observe(queue, &mut record);
     // A wipe needs a person only if its repair has not brought the rows back.
     let is_lost = record.file == FileState::Sound && !seen.lost.is_empty();
-    let alerts = Vec::from_iter(is_lost.then_some(Alert::Wiped(seen.lost.len())));
+    let alerts = Vec::from_iter(is_lost.then(|| Alert::Wiped(seen.lost.clone())));
     memory.apply_changes(&record);
     let outline = seen.outline.take().filter(|new| *new != memory.rows.outline);
     let has_new_outline = outline.map(|new| memory.rows.outline = new).is_some();

@@ -55,7 +55,7 @@ pub fn outages(memory: &Memory, worker: &Worker, agent: AgentRole) -> Vec<Outage
                 .map_or(since, |it| it.until.max(since)),
             until: end.probes.answered.or((end.at.call < memory.resumed).then_some(end.at.time)),
             cause,
-            resets: heard().find_map(|it| it.resets),
+            resets: heard().find_map(|it| it.resets).filter(|_| cause != Some(DownCause::Login)),
             message: heard().find_map(|it| it.one_line()),
         });
     }

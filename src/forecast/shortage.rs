@@ -17,6 +17,8 @@ pub struct Shortage<'q> {
     pub agent_is_suspect: bool,
     /// The index of the row that a stalled loop waits on.
     question: Option<usize>,
+    /// That of the first row with an agent's question.
+    asked: Option<usize>,
     pace: Option<usize>,
     /// Rows that earlier days would have taken if they were there. New rows go to those days first.
     owed: usize,
@@ -30,6 +32,14 @@ impl<'q> Shortage<'q> {
     pub fn new(queue: &'q Queue, health: Option<&'q Health>, pace: Option<usize>) -> Self {
         let stalled = health.and_then(|health| health.stalled_refills(queue));
         let (is_stalled, question) = (stalled.is_some(), stalled.flatten());
+        let asked = health.and_then(|health| {
+            let mut rows = queue.rows().iter().zip(&health.seen.ids).enumerate();
+            rows.position(|(index, (row, id))| {
+                row.takes_answer()
+                    && health.memory.marked.contains_key(id)
+                    && !asks_for_goal(queue, index)
+            })
+        });
         let file = health.map(|health| health.memory.file).unwrap_or_default();
         let (owed, agent_is_suspect, insertion_point, nearest_to_free) = Default::default();
         Self {
@@ -37,6 +47,7 @@ impl<'q> Shortage<'q> {
             file,
             agent_is_suspect,
             question,
+            asked,
             pace,
             owed,
             is_stalled,
@@ -80,7 +91,9 @@ impl<'q> Shortage<'q> {
         if self.agent_is_suspect && counts[State::Stuck] > 0 {
             return Some((None, Fix::Agent));
         }
-        let index = self.question.filter(|_| self.is_stalled)?;
+        let is_empty = counts[State::Actionable] == 0 && counts[State::Postponed] == 0;
+        let index =
+            self.question.filter(|_| self.is_stalled).or(self.asked.filter(|_| is_empty))?;
         let (row, question) = (&self.queue.rows()[index], self.queue.with_reason(index));
         let (line, language) = (row.line, self.queue.language(row));
         let fix = match asks_for_goal(self.queue, index) {

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{PLAIN, Paragraph, RED, to_plain_text};
+use super::layout::{PLAIN, Paragraph, RED, clip, to_plain_text};
 use super::message::{Message, Verdict};
-use super::{ProjectNames, finding, tree, why, words};
+use super::{ProjectNames, ROW_CHARS, finding, tree, why, words};
 use crate::calendar::Timestamp;
 use crate::dispatch::Alert;
 use crate::forecast::{Fix, Trouble};
@@ -42,12 +42,13 @@ impl Scene<'_> {
             Alert::Wiped(lost) => {
                 let text = format!(
                     "{} went from the queue without a tick, and the agent did not bring them back",
-                    words::count(*lost, "row")
+                    words::count(lost.len(), "row")
                 );
                 (
                     "rows were lost".to_owned(),
                     cause(&text)
-                        .say(["If you did not mean that, restore them from git.".to_owned()]),
+                        .say(["If you did not mean that, restore them from git:".to_owned()])
+                        .list(lost.iter().map(|row| clip(row, ROW_CHARS))),
                 )
             }
             Alert::AgentDown(outage) => {

@@ -80,7 +80,7 @@ pub fn last_words(ended: Option<Exit>, message: Option<&str>, calls: &[String]) 
 pub fn outage(outage: &Outage, now: Timestamp) -> String {
     let state = match outage.cause {
         Some(DownCause::UsageLimit) => "has been at its usage limit",
-        Some(DownCause::Login) => "has not been able to log in",
+        Some(DownCause::Login) => "can't log in, and has been down",
         None => "has been down",
     };
     let resets = outage.resets.map(|time| format!(". The limit resets at {}", when(time, now)));

@@ -172,10 +172,9 @@ fn cause(report: &Report, day: Day, finding: &Finding) -> (String, Option<String
             "the goal is not written yet",
             Some("the agent is not called until the queue has a goal or a row".into()),
         ),
-        (_, Fix::Answer { .. }) => (
-            "the loop waits for your answer",
-            Some("the agent can't plan any more until you answer".into()),
-        ),
+        (_, Fix::Answer { .. }) => {
+            ("the loop waits for your answer", Some("no row is ready until you answer".into()))
+        }
         (Problem::PlanFinished, _) => (
             "the plan is finished, and the loop needs the next",
             Some("the agent did the last row, and put the file away".into()),
