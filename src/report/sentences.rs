@@ -89,7 +89,7 @@ impl Paragraph {
                 paragraph.command(&label, Some(tree::restore_command(saved)))
             }
             Notice::Tree(TreeEvent::Stayed { row, files, .. }) if *row == id => {
-                paragraph.say([format!("Its unfinished work could not safely be moved, and is still in the project: {}.", tree::few_files(files))])
+                paragraph.say([format!("Files that may hold its unfinished work could not safely be moved, and are still in the project: {}.", tree::few_files(files))])
             }
             _ => paragraph,
         })

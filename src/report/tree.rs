@@ -67,7 +67,7 @@ pub fn event(event: &TreeEvent) -> (String, Option<String>) {
         ),
         TreeEvent::Stayed { text, files, .. } => (
             format!(
-                "Unfinished work on \"{}\" could not safely be moved, and is still in the project: {}.",
+                "Files that may hold unfinished work on \"{}\" could not safely be moved, and are still in the project: {}.",
                 shorten(text, ROW_CHARS),
                 few_files(files)
             ),

@@ -162,7 +162,9 @@ impl Runner {
                 }
             }
         }
-        Ok(())
+        // A finished row's check is the end of its unit.
+        let is_unchecked = self.has_started_agent && self.check_is_due && self.open_row.is_none();
+        if is_unchecked && !self.tree_has_fault() { self.check() } else { Ok(()) }
     }
 
     /// Where the loop moves on from a unit, its leftovers go and then the check runs. A row's next
@@ -266,6 +268,9 @@ impl Runner {
 
     /// Shows and sends what a recorded call has brought.
     fn tell(&mut self, News { ended, alerts, warnings, resumed, number, .. }: News) {
+        if ended.as_ref().is_some_and(|ending| ending.exit == Exit::RunnerDied) {
+            self.note_death();
+        }
         self.number = number;
         if let Some(((kind, span), ending)) = self.ran_for.take().zip(ended) {
             self.console.print(&Event::ended(

@@ -156,6 +156,16 @@ impl Runner {
         self.report_tree(true);
     }
 
+    /// For the unit that the last runner had out when it died.
+    pub(super) fn note_death(&mut self) {
+        let units = self.caller.loaded.memory.units_of(&self.call.worker);
+        let unit = units.rev().find(|unit| unit.number == self.number && !unit.row_closed);
+        let row = unit.and_then(|unit| Some((unit.row()?, unit.handout.text.clone())));
+        if let Some((watcher, row)) = self.watcher.as_mut().zip(row) {
+            watcher.suspect_all(row);
+        }
+    }
+
     /// Takes out the leftovers of the rows that the loop moves on from.
     pub(super) fn put_away(&mut self, next: &NextWork, has_company: bool) {
         self.look_at_tree(false);

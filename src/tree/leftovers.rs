@@ -23,6 +23,8 @@ pub struct Leftovers {
     /// With its text. `None` for a finished row or a repair, whose files are never moved.
     pub row: Option<(RowId, String)>,
     pub files: BTreeMap<GitPath, Option<FileStamp>>,
+    /// These may hold somebody else's work too, and so are only listed.
+    pub mixed: BTreeSet<GitPath>,
     changed_ignore_rules: bool,
 }
 
@@ -58,6 +60,14 @@ impl Watcher {
                 || self.queue.contains(path))
                 && stamp.is_none_or(|stamp| !others.contains(&stamp))
         });
+        let mixed = before.status.files.iter().filter(|&(path, entry)| {
+            let has_changed = now.get(path).is_some_and(|it| Some(it) != before.stamps.get(path));
+            has_changed
+                && entry.committed.is_some()
+                && !self.is_leftover(path)
+                && !self.queue.contains(path)
+        });
+        let mixed: Vec<_> = mixed.map(|(path, _)| path.clone()).collect();
         let mut changed = now
             .keys()
             .chain(before.stamps.keys())
@@ -72,8 +82,17 @@ impl Watcher {
         let id = |row: &Option<(RowId, String)>| row.as_ref().map(|row| row.0);
         let mut own = all.extract_if(.., |it| id(&it.row) == id(&row)).next().unwrap_or_default();
         own.files.extend(new.map(|(path, stamp)| (path.clone(), *stamp)));
+        own.mixed.extend(mixed);
         all.push(Leftovers { row, ..own });
         all.iter_mut().for_each(|leftovers| leftovers.changed_ignore_rules |= changed_ignore_rules);
+    }
+
+    /// For the `row` that a runner had out when it died. Any uncommitted file may be its own.
+    pub fn suspect_all(&mut self, row: (RowId, String)) {
+        let mixed =
+            self.look.stamps.keys().filter(|path| !self.queue.contains(path)).cloned().collect();
+        self.state.leftovers.push(Leftovers { row: Some(row), mixed, ..Leftovers::default() });
+        self.settle();
     }
 
     /// What a finished row left goes to its `heir`, or else stays where it is.
@@ -99,8 +118,12 @@ impl Watcher {
             let result = self.save_and_take_out(&movable, &text, &mut saved);
             self.look.taken.take_if(|_| saved.is_some());
             let taken = saved.as_ref().map_or(&[][..], |(_, taken)| taken);
-            let stayed: Vec<_> =
-                leftovers.files.keys().filter(|path| taken.binary_search(path).is_err()).collect();
+            let stayed: Vec<_> = leftovers
+                .files
+                .keys()
+                .filter(|path| taken.binary_search(path).is_err())
+                .chain(&leftovers.mixed)
+                .collect();
             if !stayed.is_empty() {
                 events.push(TreeEvent::Stayed {
                     row,

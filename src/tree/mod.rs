@@ -147,7 +147,10 @@ impl Watcher {
     }
 
     fn settle(&mut self) {
-        self.state.leftovers.retain(|leftovers| !leftovers.files.is_empty());
+        self.state.leftovers.retain_mut(|leftovers| {
+            leftovers.mixed.retain(|path| self.look.stamps.contains_key(path));
+            !(leftovers.files.is_empty() && leftovers.mixed.is_empty())
+        });
         self.accepted.take_if(|accepted| Some(*accepted) != self.look.status.half_done);
         if self.fault().is_none() {
             self.state.is_units_fault = false;
@@ -208,6 +211,7 @@ impl Watcher {
                 .state
                 .leftovers
                 .iter()
+                .filter(|it| !it.files.is_empty())
                 .map(|it| (it.row.as_ref().map(|row| row.0), shown(it)))
                 .collect(),
             others: others.map(|path| self.shown(path)).collect(),
