@@ -41,7 +41,7 @@ pub fn show(folder: &Folder, worker: Option<&str>, number: Option<u64>) -> Resul
     let log = folder.log(number, LogKind::Unit).with_context(|| {
         format!("unit {number} has no log; only --run writes them, and it keeps the last 500")
     })?;
-    let secrets = Secrets::from_environment();
+    let secrets = Secrets::from_environment().with(folder.secrets());
     output::print(|out| {
         if let Some(unit) = find(&loaded.memory, number) {
             let (name, time) = (mask(unit_name(&unit.handout)), unit.started.time);

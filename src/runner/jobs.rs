@@ -66,7 +66,8 @@ impl Runner {
         describe: fn(&R) -> Doing,
     ) -> Result<std::io::Result<Finished<R>>> {
         self.ensure_project()?;
-        let log = self.logs.create(&self.caller.folder, self.number, kind);
+        let folder = &self.caller.folder;
+        let log = self.logs.create(folder, self.number, kind, &self.secrets);
         let log = log
             .inspect_err(|error| self.console.warn(&format!("cannot write a log: {error}")))
             .ok();

@@ -2,7 +2,7 @@
 //! outlast a dead network and a restart.
 
 use std::fs;
-use std::io::BufWriter;
+use std::io::Write;
 use std::path::PathBuf;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
@@ -15,7 +15,7 @@ use crate::calendar::{DAY, HOUR, Timestamp};
 use crate::process::notify;
 use crate::report::alert::{self, AlertText};
 use crate::report::words::when;
-use crate::state::folder::open_private;
+use crate::state::folder::write_whole;
 
 const BETWEEN_QUESTIONS: Duration = Duration::from_secs(10 * 60);
 /// The wait grows with the age of the message, since a command may fail after it has delivered.
@@ -122,9 +122,8 @@ impl Outbox {
     }
 
     fn save(&self) {
-        let _ = open_private(&self.file).and_then(|file| {
-            file.set_len(0)
-                .and_then(|()| Ok(serde_json::to_writer(BufWriter::new(file), &self.unsent)?))
+        let _ = write_whole(&self.file, &self.file.with_extension("draft"), |mut file| {
+            file.write_all(&serde_json::to_vec(&self.unsent)?)
         });
     }
 }

@@ -9,9 +9,12 @@ mod shapes;
 mod tests;
 
 use std::borrow::Cow;
-use std::fmt;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub use shapes::is_in_private_key;
 
@@ -31,9 +34,30 @@ pub fn mask(text: &str) -> Cow<'_, str> {
 }
 
 /// The values that are known to be secret. Shapes such as `ghp_…` are masked even with none.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Secrets {
-    values: Vec<String>,
+    values: BTreeSet<Fingerprint>,
+}
+
+/// Enough to find a value in a text, and too little to tell what it is.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Fingerprint {
+    first_byte: u8,
+    length: usize,
+    hash: u32,
+}
+
+impl Fingerprint {
+    fn of(value: &str) -> Option<Self> {
+        let hash = xxh3_64(value.as_bytes()) as u32;
+        Some(Self { first_byte: value.bytes().next()?, length: value.len(), hash })
+    }
+
+    fn places(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        let starts = memchr::memchr_iter(self.first_byte, text.as_bytes());
+        let places = starts.map(|start| start..start.saturating_add(self.length));
+        places.filter(|place| text.get(place.clone()).and_then(Self::of).as_ref() == Some(self))
+    }
 }
 
 impl Secrets {
@@ -69,12 +93,18 @@ impl Secrets {
         self
     }
 
+    #[must_use]
+    pub fn with(mut self, other: Self) -> Self {
+        self.values.extend(other.values);
+        self
+    }
+
     fn add(&mut self, value: &str) {
         let is_common = COMMON_VALUES.split(' ').any(|common| common.eq_ignore_ascii_case(value));
         // The lines around a private key are left for the rule that knows its shape.
         let is_key_frame = value.starts_with("-----");
         if value.len() >= SHORTEST_VALUE && !is_common && !is_path(value) && !is_key_frame {
-            self.values.push(value.to_owned());
+            self.values.extend(Fingerprint::of(value));
         }
     }
 
@@ -96,7 +126,7 @@ impl Secrets {
             return None;
         }
         let mut found = assignments::secret_values(text);
-        found.extend(self.values.iter().flat_map(|value| places(text, value)));
+        found.extend(self.values.iter().flat_map(|value| value.places(text)));
         found.extend(shapes::url_passwords(text));
         found.extend(shapes::tokens(text));
         found.extend(shapes::private_keys(text));
@@ -114,12 +144,6 @@ impl Secrets {
             done = done.max(place.end);
         }
         Some(masked + &text[done..])
-    }
-}
-
-impl fmt::Debug for Secrets {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Secrets").finish_non_exhaustive()
     }
 }
 

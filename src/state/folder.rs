@@ -1,7 +1,7 @@
 //! Where a queue's state folder is, and who may use it.
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::io;
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -86,6 +86,21 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(path)
+}
+
+/// Fills `draft`, and then puts it in the place of `path`, so that no crash leaves half a file.
+/// Gives its size.
+pub fn write_whole(
+    path: &Path,
+    draft: &Path,
+    write: impl FnOnce(&File) -> io::Result<()>,
+) -> io::Result<u64> {
+    let mut file = open_private(draft)?;
+    file.set_len(0)?;
+    write(&file)?;
+    let size = file.stream_position()?;
+    drop(file);
+    fs::rename(draft, path).map(|()| size)
 }
 
 pub fn open_private(path: &Path) -> io::Result<File> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::folder::{create_private_folder, open_private, unusable};
+use super::folder::{create_private_folder, open_private, unusable, write_whole};
 use super::snapshot;
 use crate::memory::{Memory, Outline, Record};
 
@@ -200,19 +200,12 @@ impl Journal {
         });
     }
 
-    /// Gives the file's size.
     fn write_whole(
         &self,
         name: &str,
         write: impl FnOnce(&File) -> io::Result<()>,
     ) -> io::Result<u64> {
-        let draft = self.folder.join(DRAFT);
-        let mut file = open_private(&draft)?;
-        file.set_len(0)?;
-        write(&file)?;
-        let size = file.stream_position()?;
-        drop(file);
-        fs::rename(draft, self.folder.join(name)).map(|()| size)
+        write_whole(&self.folder.join(name), &self.folder.join(DRAFT), write)
     }
 }
 

@@ -6,10 +6,12 @@ use std::fs;
 use std::io;
 use std::path::PathBuf;
 
-use super::folder::Folder;
+use super::folder::{Folder, write_whole};
 use crate::log::LogWriter;
+use crate::secrets::Secrets;
 
 pub const LOGS: &str = "logs";
+const MASKS: &str = "masks";
 const MOST_BYTES: u64 = 32 << 20;
 const MOST_FILES: usize = 500;
 
@@ -34,6 +36,24 @@ impl Folder {
     pub fn log(&self, number: u64, kind: LogKind) -> Option<PathBuf> {
         Some(self.path.join(LOGS).join(log_name(number, kind))).filter(|path| path.exists())
     }
+
+    /// What the runners that wrote the logs have masked.
+    pub fn secrets(&self) -> Secrets {
+        let bytes = fs::read(self.path.join(LOGS).join(MASKS)).unwrap_or_default();
+        serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    /// Lets `--log` mask a runner's `secrets`, in a terminal that does not have them.
+    fn add_secrets(&self, secrets: &Secrets) -> io::Result<()> {
+        let known = self.secrets();
+        let all = known.clone().with(secrets.clone());
+        if all != known {
+            let path = self.subfolder(LOGS)?.join(MASKS);
+            let draft = path.with_extension(std::process::id().to_string());
+            write_whole(&path, &draft, |file| Ok(serde_json::to_writer(file, &all)?))?;
+        }
+        Ok(())
+    }
 }
 
 /// Oldest first, with their sizes. That of the last is not yet known.
@@ -49,7 +69,14 @@ impl Logs {
         Self(files.into_iter().map(|(metadata, path)| (path, metadata.len())).collect())
     }
 
-    pub fn create(&mut self, folder: &Folder, number: u64, kind: LogKind) -> io::Result<LogWriter> {
+    pub fn create(
+        &mut self,
+        folder: &Folder,
+        number: u64,
+        kind: LogKind,
+        secrets: &Secrets,
+    ) -> io::Result<LogWriter> {
+        folder.add_secrets(secrets)?;
         let (files, path) = (&mut self.0, folder.subfolder(LOGS)?.join(log_name(number, kind)));
         if let Some((path, size)) = files.back_mut() {
             *size = path.metadata().map_or(0, |metadata| metadata.len());
