@@ -12,7 +12,7 @@ use super::exit::{self, Conclusion};
 use super::forecast_flags::{ForecastFlags, ForecastFormat};
 use super::output;
 use super::settings::Values;
-use super::settings::file::SettingsFile;
+use super::settings::file::{SettingsFile, notify_in_faulty_file};
 use super::settings::lasting::ForecastSettings;
 use super::settings::project::Project;
 use super::subject::Subject;
@@ -66,8 +66,11 @@ impl Run<'_> {
                 Project::here(&file).and_then(|it| it.ensure_found(&file).map(|()| vec![it]))
             }
         });
-        let projects = projects
-            .inspect_err(|error| self.tell_of_failure(&flags.settings, "refill-loop", error))?;
+        let projects = projects.inspect_err(|error| {
+            let notify =
+                flags.settings.notify.clone().or_else(|| flags.send.then(notify_in_faulty_file)?);
+            self.tell_of_failure(notify.as_deref(), "refill-loop", error);
+        })?;
         let mut worst = Conclusion::Fine;
         for project in projects {
             let mut values = project.values.clone();
@@ -92,7 +95,8 @@ impl Run<'_> {
         } else if flags.audit {
             return run_audit(flags, input, folder);
         }
-        let (now, is_sent) = (Timestamp::now()?, self.way_out(settings).is_some());
+        let (now, is_sent) =
+            (Timestamp::now()?, self.way_out(settings.notify.as_deref()).is_some());
         let needs_names = is_sent || flags.all || flags.format() == ForecastFormat::Brief;
         let subject = Subject {
             input,
@@ -107,22 +111,19 @@ impl Run<'_> {
         let show = |report: &Report| self.show(settings, report);
         let shown =
             if flags.all { subject.report_among_others(show) } else { subject.report(show) };
-        shown.inspect_err(|error| self.tell_of_failure(settings, &subject.names.project, error))
+        shown.inspect_err(|error| {
+            self.tell_of_failure(settings.notify.as_deref(), &subject.names.project, error)
+        })
     }
 
-    fn way_out(&self, settings: &ForecastSettings) -> Option<Option<String>> {
-        let command = settings.notify.clone().filter(|command| !command.trim().is_empty());
+    fn way_out(&self, notify: Option<&str>) -> Option<Option<String>> {
+        let command = notify.filter(|command| !command.trim().is_empty()).map(str::to_owned);
         (command.is_some() || (self.flags.send && notify::mailer().is_some())).then_some(command)
     }
 
     /// A forecast that can't run is news too, and may have no other way to reach its reader.
-    fn tell_of_failure(
-        &mut self,
-        settings: &ForecastSettings,
-        project: &str,
-        error: &anyhow::Error,
-    ) {
-        if let Some(way) = self.way_out(settings) {
+    fn tell_of_failure(&mut self, notify: Option<&str>, project: &str, error: &anyhow::Error) {
+        if let Some(way) = self.way_out(notify) {
             self.to_send.entry(way).or_default().push(report::alert::failure(
                 project,
                 COULD_NOT_RUN,
@@ -132,7 +133,8 @@ impl Run<'_> {
     }
 
     fn show(&mut self, settings: &ForecastSettings, report: &Report) -> Result<Conclusion> {
-        let (flags, format, way) = (self.flags, self.flags.format(), self.way_out(settings));
+        let (flags, format, way) =
+            (self.flags, self.flags.format(), self.way_out(settings.notify.as_deref()));
         let is_in_brief = |warning: &_| {
             format == ForecastFormat::Brief && brief::is_to_read(warning, report.health.is_some())
         };

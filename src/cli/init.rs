@@ -10,6 +10,7 @@ use toml_edit::{Item, Table, TableLike, Value};
 
 use super::services::INSTALL_CRON;
 use super::settings::file::{self, DIR, PROJECTS, QUEUE, SettingsFile};
+use super::settings::lasting::LoopSettings;
 use super::settings::project::{DEFAULT_QUEUE, Project, name_of};
 use super::settings::{ValueType, Values, value_type};
 use crate::escape::{shell_word, visible};
@@ -126,6 +127,7 @@ pub fn init(
     if all.first("model").is_some() && words.iter().all(|word| !word.contains("{model}")) {
         words.extend(["--model", "{model}"].map(str::to_owned));
     }
+    all.parse::<LoopSettings>()?.check_for(&words)?;
     changes.0.extend((Some(&words) != all.0.get("run")).then(|| ("run".to_owned(), words.clone())));
     changes.0.extend(
         (queue.is_some() || before.is_none())
@@ -266,7 +268,7 @@ fn advice(
     let start = if is_new {
         "Start the loop:"
     } else {
-        "A loop that is running keeps its old settings. End it, and start it again:"
+        "A loop that is running keeps its old settings. End it with Ctrl-C, or restart its service. To start it:"
     };
     lines.extend([start, "  refill-loop --start"].map(str::to_owned));
     let scheduler =

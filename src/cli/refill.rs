@@ -203,7 +203,7 @@ fn run_agent(
     caller: Caller,
     call: Call,
 ) -> Result<Conclusion> {
-    ensure!(!settings.timeout.0.is_zero(), "--timeout must be more than 0");
+    settings.check_for(words)?;
     let agent = Agent::new(words, &settings.model)?;
     let unfilled = agent.unfilled_argument().map(|word| {
         format!("{{prompt}} is filled only as a whole argument, and not in {word:?}; use $UNIT_PROMPT there")

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::queue::Kind;
 use crate::report::AnswerText;
@@ -48,25 +48,7 @@ pub struct Agent {
 impl Agent {
     pub fn new(words: &[String], models: &[Model]) -> Result<Self> {
         let (name, arguments) = words.split_first().context("--run needs the agent's command")?;
-        match (arguments.iter().any(|word| word.contains(MODEL)), models.is_empty()) {
-            (true, true) => {
-                bail!("the agent's arguments have {MODEL}, but no --model stands before --run")
-            }
-            (false, false) => {
-                bail!("--model needs {MODEL} in the agent's arguments, as in: --model {MODEL}")
-            }
-            _ => {}
-        }
-        let model_for = |kind| {
-            let named = |wanted| models.iter().rfind(|model| model.kind == wanted);
-            let model = named(Some(kind)).or(named(None));
-            let model = model.with_context(|| {
-                format!("no --model serves {kind} rows; add a bare --model NAME")
-            })?;
-            anyhow::Ok((kind, model.name.clone()))
-        };
-        let kinds = KINDS.into_iter().filter(|_| !models.is_empty());
-        let models = kinds.map(model_for).collect::<Result<_>>()?;
+        let models = models_by_kind(arguments, models)?;
         // The path is not resolved any further, so an agent that updates its own link is followed.
         let program = which::which(name)
             .map_err(|_| anyhow!("cannot start the agent: {name} is no program on PATH"))?;
@@ -114,6 +96,27 @@ impl Agent {
         }
         (command, input.unwrap_or_default())
     }
+}
+
+/// Each kind's model, if the `arguments` have a place for one.
+pub fn models_by_kind(arguments: &[String], models: &[Model]) -> Result<HashMap<Kind, String>> {
+    let has_place = arguments.iter().any(|word| word.contains(MODEL));
+    ensure!(
+        !has_place || !models.is_empty(),
+        "the agent's arguments have {MODEL}, but no --model stands before --run"
+    );
+    ensure!(
+        has_place || models.is_empty(),
+        "--model needs {MODEL} in the agent's arguments, as in: --model {MODEL}"
+    );
+    let model_for = |kind| {
+        let named = |wanted| models.iter().rfind(|model| model.kind == wanted);
+        let model = named(Some(kind)).or(named(None));
+        let model = model
+            .with_context(|| format!("no --model serves {kind} rows; add a bare --model NAME"))?;
+        Ok((kind, model.name.clone()))
+    };
+    KINDS.into_iter().filter(|_| has_place).map(model_for).collect()
 }
 
 /// What stands before the prompt in `{prompt}` or `--flag={prompt}`.

@@ -81,8 +81,8 @@ impl Runner {
             return Ok(());
         }
         let cause = format!(
-            "the project of {} was moved or deleted; start the loop again where it is now, after \
-             --init AGENT --name {} if it is in your settings",
+            "the project of {} was moved or deleted. In its new folder, start the loop again. If it is in your \
+             settings, first run there: refill-loop --init AGENT --name {}",
             self.caller.input.name,
             crate::escape::shell_word(&self.caller.names.project)
         );

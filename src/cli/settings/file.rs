@@ -52,6 +52,14 @@ pub fn expand(path: &Path) -> PathBuf {
     in_home.unwrap_or_else(|| path.to_owned())
 }
 
+/// The first `notify` in a file that does not read as a whole, so that its owner can be told of that.
+pub fn notify_in_faulty_file() -> Option<String> {
+    let bytes = fs::read(path().ok()?).ok()?;
+    let command =
+        |line: &str| Some(line.parse::<DocumentMut>().ok()?.get("notify")?.as_str()?.to_owned());
+    Text::decode(&bytes).ok()?.as_str().lines().find_map(command)
+}
+
 impl SettingsFile {
     /// A file that is not there has no settings.
     pub fn read() -> Result<Self> {

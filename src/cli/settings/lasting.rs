@@ -9,7 +9,7 @@ use clap::{Args, ValueHint, value_parser};
 use crate::calendar::Hours;
 use crate::dispatch::Limits;
 use crate::forecast::{Code, Outlook};
-use crate::runner::agent::Model;
+use crate::runner::agent::{Model, models_by_kind};
 use crate::stream::{Dollars, Spending};
 
 pub const RUNNING: &str = "Running an agent";
@@ -125,6 +125,12 @@ fn more_than_nothing(text: &str) -> Result<Dollars, &'static str> {
 }
 
 impl LoopSettings {
+    /// Refuses what no runner could start with, where `words` are its agent's.
+    pub fn check_for(&self, words: &[String]) -> anyhow::Result<()> {
+        anyhow::ensure!(!self.timeout.0.is_zero(), "--timeout must be more than 0");
+        models_by_kind(words, &self.model).map(drop)
+    }
+
     pub fn limits(&self) -> Limits {
         let Self { same_row_limit, max_tries, max_idle, max_units, hours, .. } = *self;
         Limits {
