@@ -53,8 +53,8 @@ impl Scene<'_> {
             }
             Alert::AgentDown(outage) => {
                 let trouble = Trouble::AgentDown(outage.clone());
-                let paragraph =
-                    cause(&words::outage(outage, self.now)).evidence(memory, worker, &trouble);
+                let paragraph = cause(&words::outage(outage, Some(self.now)))
+                    .evidence(memory, worker, &trouble);
                 (finding::headline(&trouble), paragraph.fix(&Fix::for_outage(outage.cause), names))
             }
             Alert::Stopped(stop) => (

@@ -8,7 +8,8 @@ use serde::{Serialize, Serializer};
 use super::{reason, tree, why, words};
 use crate::calendar::Timestamp;
 use crate::dispatch::NEXT_GOAL;
-use crate::forecast::{Finding, Fix, GeneratorProblem, LastWords, Problem, Trouble};
+use crate::forecast::{Finding, Fix, GeneratorProblem, Problem, Trouble};
+use crate::memory::Stop;
 use crate::queue::{Counts, State};
 
 /// In a few words, for a first line.
@@ -25,34 +26,29 @@ pub fn headline(trouble: &Trouble) -> String {
     .to_owned()
 }
 
-/// What is wrong, without a full stop.
-fn cause(finding: &Finding) -> String {
+/// What is wrong, without a full stop. Where it is known what time it is `now`, days are named from that.
+pub fn cause(finding: &Finding, now: Option<Timestamp>) -> String {
     let line = finding.line.unwrap_or_default();
-    let when = Timestamp::to_string;
     let actionable = |counts: &Counts, day| {
-        format!(
-            "{} of {} open rows are actionable on {day} ({counts})",
-            counts[State::Actionable],
-            counts.open()
-        )
+        let (actionable, open) = (counts[State::Actionable], counts.open());
+        format!("{actionable} of {open} open rows are actionable on {day} ({counts})")
     };
+    let times = |count| words::count(count, "time");
     match &finding.problem {
         Problem::NothingToTake { day, counts } => actionable(counts, day),
         Problem::OnlyGenerator { day } => {
             format!("only the generator is actionable on {day}, and it has stopped finding work")
         }
         Problem::TooFew { day, counts, pace } => {
-            format!(
-                "{}, fewer than the {pace} that the loop closes in a day",
-                actionable(counts, day)
-            )
+            actionable(counts, day)
+                + &format!(", fewer than the {pace} that the loop closes in a day")
         }
         Problem::Generator(problem) => {
             let problem = match problem {
-                GeneratorProblem::Blocked => "is blocked".to_owned(),
-                GeneratorProblem::SetAside => "is set aside".to_owned(),
-                GeneratorProblem::Dated(date) => format!("carries a date ({date})"),
-                GeneratorProblem::Ticked => "is ticked".to_owned(),
+                GeneratorProblem::Blocked => "is blocked",
+                GeneratorProblem::SetAside => "is set aside",
+                GeneratorProblem::Dated(date) => &format!("carries a date ({date})"),
+                GeneratorProblem::Ticked => "is ticked",
             };
             format!(
                 "the generator (line {line}) {problem}, so the queue can no longer refill itself"
@@ -64,86 +60,64 @@ fn cause(finding: &Finding) -> String {
         Problem::Conflict(conflict) => conflict.to_string(),
         Problem::Wiped(lost) => why::wiped(*lost),
         Problem::FileGone => "the queue's file is gone".to_owned(),
-        Problem::PlanFinished => {
-            "the plan is finished, and its last unit put the file away".to_owned()
-        }
+        Problem::PlanFinished => why::stop_cause(&Stop::NoQueue { finished: true }),
         Problem::Unreadable(blocker) => reason::cause(blocker),
         Problem::NoFile(cause) => format!("the queue could not be read: {cause}"),
         Problem::Stuck(tries) => {
-            format!("the row on line {line} is stuck: it is still open after try {tries}")
-        }
-        Problem::NeverCalled => "the loop has never called with this state folder".to_owned(),
-        Problem::Silent(day) => format!("the loop has been silent since {day}"),
-        Problem::Worker { worker, trouble, .. } => match trouble {
-            Trouble::RunnerDied(time) => {
-                format!("the runner of {worker} has died; it last called at {}", when(time))
-            }
-            Trouble::StandsStill(time, error) => {
-                let cause = error.as_ref().map(|error| format!(": {error}")).unwrap_or_default();
-                format!("the runner of {worker} has stood still since {}{cause}", when(time))
-            }
-            Trouble::Overdue(time) => {
-                format!("{worker} took a unit at {}, and is past its lease", when(time))
-            }
-            Trouble::AgentDown(outage) => {
-                let resets =
-                    outage.resets.map(|time| format!("; its limit resets at {}", when(&time)));
-                format!(
-                    "the agent of {worker} has been down since {}{}",
-                    when(&outage.since),
-                    resets.unwrap_or_default()
-                )
-            }
-            Trouble::Stopped(stop) => format!("{worker} has stopped: {}", why::stop_cause(stop)),
-            Trouble::CheckFails => {
-                format!("repairs have left the check failing, so {worker} gets no row")
-            }
-            Trouble::Idle => {
-                format!("{worker} stands stopped by --max-idle: its last units closed no row")
-            }
-        },
-        Problem::NothingFinished { units, .. } => {
             format!(
-                "{units} units ended in the last 24 hours, and no row that they were given stands closed"
+                "the row on line {line} is stuck: the agent tried it {}",
+                times(*tries as usize)
             )
+        }
+        Problem::NeverCalled => "the loop has never run".to_owned(),
+        Problem::Silent(day) => format!("the loop has not run since {} {day}", day.weekday()),
+        Problem::Worker { worker, trouble, .. } => {
+            of_worker(trouble, now) + &words::worker_note(worker)
+        }
+        Problem::NothingFinished { units, .. } => {
+            format!("the agent ran {} and finished nothing", times(*units))
         }
     }
 }
 
-/// What the agent last did and said, as sentences.
-fn last_words(agent: &LastWords) -> impl Iterator<Item = String> {
-    let ending = agent.exit.map(|exit| format!("The last unit {}.", words::exit(exit)));
-    ending
-        .into_iter()
-        .chain(agent.line.as_ref().map(|line| format!("The agent's last line: {line}")))
-        .chain(words::refused(&agent.refused).map(|calls| format!("It was {calls}")))
-}
-
-fn evidence(problem: &Problem) -> Vec<String> {
-    match problem {
-        Problem::Worker { agent, .. } | Problem::NothingFinished { agent, .. } => {
-            last_words(agent).collect()
+fn of_worker(trouble: &Trouble, now: Option<Timestamp>) -> String {
+    let when = |time: &Timestamp| words::when(*time, now);
+    match trouble {
+        Trouble::RunnerDied(time) => format!("the loop died some time after {}", when(time)),
+        Trouble::StandsStill(time, error) => {
+            let error = error.as_ref().map(|error| format!(": {error}")).unwrap_or_default();
+            format!("the loop has stood still since {}{error}", when(time))
         }
-        _ => Vec::new(),
+        Trouble::Overdue(time) => {
+            format!(
+                "the agent was started at {}, and nothing has been heard of it since",
+                when(time)
+            )
+        }
+        Trouble::AgentDown(outage) => words::outage(outage, now),
+        Trouble::Stopped(stop) => why::stop_cause(stop),
+        Trouble::CheckFails => "the check fails, and the agent could not repair it".to_owned(),
+        Trouble::Idle => "the agent's latest tries all finished nothing (--max-idle)".to_owned(),
     }
 }
 
 /// Scripts depend on every byte of the messages of F1 and F2.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let effect = match self.problem {
-            Problem::NothingToTake { .. } | Problem::OnlyGenerator { .. } => {
-                " The loop has nothing to take."
-            }
+        write!(f, "{}.", cause(self, None))?;
+        f.write_str(match &self.problem {
+            Problem::NothingToTake { .. } | Problem::OnlyGenerator { .. } => " The loop has nothing to take.",
             Problem::LastRowDated(_) => {
                 " The row that generates new rows is postponed, so the queue can no longer refill itself."
             }
             Problem::Conflict(_) | Problem::Wiped(_) => " The loop will be sent to repair it.",
             Problem::Unreadable(_) => " The loop takes no row that it can't read.",
+            Problem::Worker { agent, .. } | Problem::NothingFinished { agent, .. } => {
+                let said = words::last_words(agent.exit, agent.line.as_deref(), &agent.refused);
+                return said.iter().try_for_each(|sentence| write!(f, " {sentence}"));
+            }
             _ => "",
-        };
-        write!(f, "{}.{effect}", cause(self))?;
-        evidence(&self.problem).iter().try_for_each(|sentence| write!(f, " {sentence}"))
+        })
     }
 }
 
@@ -161,7 +135,7 @@ impl fmt::Display for Fix {
                  rewrite each piece as \"- [ ] text\"; if not, add such a row.",
             ),
             Self::WriteGoal => f.write_str("Write the goal at the top of the queue."),
-            Self::Settings => f.write_str("If it has moved, run refill-loop --init AGENT --name NAME in its new folder, with the name that it had. \
+            Self::Settings => f.write_str("If it has moved, run refill-loop --init AGENT --name NAME in its new folder, with the NAME in this message's first line. \
                  If it is over, take it out of the settings file."),
             Self::OpenBox(line) => write!(f, "Change the box on line {line} to [ ]."),
             Self::Resolve(conflict) => write!(

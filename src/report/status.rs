@@ -71,7 +71,7 @@ fn worker(status: &WorkerStatus, health: &Health, report: &Report) -> Paragraph 
         (Activity::NotRunning(_), _) => {
             (RED, format!("Not running since {}", when(call.at.time, now)))
         }
-        (_, Some(outage)) => (RED, words::capital(&words::outage(outage, now))),
+        (_, Some(outage)) => (RED, words::capital(&words::outage(outage, Some(now)))),
         (Activity::Working(..), _) => (GREEN, format!("Working {}", since(call.at.time))),
         (Activity::BetweenUnits, _)
             if status.heartbeat.is_some_and(|beat| beat.doing != Doing::Check) =>
@@ -97,7 +97,8 @@ fn worker(status: &WorkerStatus, health: &Health, report: &Report) -> Paragraph 
         lines.extend(doing(status).map(|doing| format!("Now: {doing}")));
     }
     lines.extend(
-        covered.map(|outage| format!("The fallback works, as {}", words::outage(&outage, now))),
+        covered
+            .map(|outage| format!("The fallback works, as {}", words::outage(&outage, Some(now)))),
     );
     lines.extend(
         memory

@@ -1,6 +1,5 @@
 //! What happened in the work tree, in words, with the commands that put it right.
 
-use super::words::count;
 use crate::escape::{shell_word, shorten, visible};
 use crate::memory::{Commits, Files, HalfDone, Saved, TreeEvent, TreeFault};
 
@@ -44,14 +43,6 @@ pub fn commit_ids(commits: &Commits) -> String {
     let more = (commits.count as usize).checked_sub(commits.ids.len()).filter(|&more| more > 0);
     let ids: Vec<_> = commits.ids.iter().map(|id| short_id(id)).collect();
     ids.join(", ") + &more.map(|more| format!(" and {more} before them")).unwrap_or_default()
-}
-
-/// `2 commits, 3 files, +40 -2`, unless there were none.
-pub fn commit_totals(commits: &Commits) -> Option<String> {
-    let Commits { files, added, removed, .. } = *commits;
-    let work =
-        (files > 0).then(|| format!(", {}, +{added} -{removed}", count(files as usize, "file")));
-    (commits.count > 0).then(|| count(commits.count as usize, "commit") + &work.unwrap_or_default())
 }
 
 /// A sentence, and the command that it leads up to.

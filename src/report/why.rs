@@ -1,6 +1,7 @@
 //! The reason for an answer. A stop or a wait also says what ends it, and when.
 
-use super::{tree, words};
+use super::tree;
+use super::words::{self, when};
 use crate::calendar::Timestamp;
 use crate::dispatch::{Answer, Unit};
 use crate::forecast::Fix;
@@ -161,7 +162,9 @@ pub fn stop_cause(stop: &Stop) -> String {
 /// What ends a stop, without a full stop.
 pub fn way_on(stop: &Stop) -> String {
     let again = |until: &Option<Timestamp>| {
-        until.map(|time| format!(". The agent runs again at {}", moment(time))).unwrap_or_default()
+        until
+            .map(|time| format!(". The agent runs again at {}", when(time, None)))
+            .unwrap_or_default()
     };
     let fix = |fix: Fix| fix.to_string().trim_end_matches('.').to_owned();
     match stop {
@@ -199,29 +202,25 @@ pub fn wait(wait: &Wait) -> String {
         Wait::Worker { other, until } => {
             format!(
                 "no row is free while {other} is at work. This one goes on when that is done, or at {}",
-                moment(*until)
+                when(*until, None)
             )
         }
         Wait::AgentDown { until, cause, .. } => {
             format!(
                 "the agent {}. It is tried again at {}, or at once after --resume",
                 words::down(*cause),
-                moment(*until)
+                when(*until, None)
             )
         }
         Wait::Usage { percent, until } => {
             format!(
                 "{percent}% of the agent's plan is used (--max-usage). Work goes on when that resets, at {}",
-                moment(*until)
+                when(*until, None)
             )
         }
         Wait::Hours { until } => {
-            format!("it is outside --hours. Work goes on at {}", moment(*until))
+            format!("it is outside --hours. Work goes on at {}", when(*until, None))
         }
         Wait::Suspended { .. } => "the loop is suspended. Work goes on after --resume".to_owned(),
     }
-}
-
-fn moment(time: Timestamp) -> String {
-    format!("{} on {}", time.clock(), time.day())
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::calendar::Timestamp;
 use crate::dispatch::outage::Outage;
 use crate::exit::Exit;
-use crate::memory::{Ending, Handout, Outcome, Repair, RestCause, Stop, Work, Worker};
+use crate::memory::{Commits, Ending, Handout, Outcome, Repair, RestCause, Stop, Work, Worker};
 use crate::queue::Language;
 use crate::stream::{DownCause, Spending};
 
@@ -77,7 +77,7 @@ pub fn last_words(ended: Option<Exit>, message: Option<&str>, calls: &[String]) 
 }
 
 /// A clause.
-pub fn outage(outage: &Outage, now: Timestamp) -> String {
+pub fn outage(outage: &Outage, now: Option<Timestamp>) -> String {
     let state = match outage.cause {
         Some(DownCause::UsageLimit) => "has been at its usage limit",
         Some(DownCause::Login) => "can't log in, and has been down",
@@ -97,11 +97,11 @@ pub fn duration(span: Duration) -> String {
 }
 
 /// `09:05 today`, `23:40 yesterday` or `09:05 on 2026-09-12`.
-pub fn when(time: Timestamp, now: Timestamp) -> String {
-    match now.day().days_after(time.day()) {
-        0 => format!("{} today", time.clock()),
-        -1 => format!("{} tomorrow", time.clock()),
-        1 => format!("{} yesterday", time.clock()),
+pub fn when(time: Timestamp, now: impl Into<Option<Timestamp>>) -> String {
+    match now.into().map(|now| now.day().days_after(time.day())) {
+        Some(0) => format!("{} today", time.clock()),
+        Some(-1) => format!("{} tomorrow", time.clock()),
+        Some(1) => format!("{} yesterday", time.clock()),
         _ => format!("{} on {}", time.clock(), time.day()),
     }
 }
@@ -168,7 +168,7 @@ pub fn ending(ending: &Ending) -> [Option<String>; 3] {
         (!parts.is_empty()).then(|| parts.join(between))
     };
     let figures = [
-        super::tree::commit_totals(&ending.commits),
+        commit_totals(&ending.commits),
         heard.cost.map(|cost| cost.to_string()),
         heard.tokens.map(tokens),
     ];
@@ -179,6 +179,14 @@ pub fn ending(ending: &Ending) -> [Option<String>; 3] {
     };
     let faults = [failure.map(|it| format!("the agent {it}")), refused(&heard.refused)];
     [joined(&figures, ", "), joined(&faults, "; "), heard.one_line()]
+}
+
+/// `2 commits, 3 files, +40 -2`, unless there were none.
+fn commit_totals(commits: &Commits) -> Option<String> {
+    let Commits { files, added, removed, .. } = *commits;
+    let work =
+        (files > 0).then(|| format!(", {}, +{added} -{removed}", count(files as usize, "file")));
+    (commits.count > 0).then(|| count(commits.count as usize, "commit") + &work.unwrap_or_default())
 }
 
 pub fn refused(calls: &[String]) -> Option<String> {

@@ -52,7 +52,7 @@ fn the_forecast_reads_the_default_folder_if_it_exists() {
         project
             .forecast("--date 2026-09-20")
             .out
-            .contains("F6  the loop has been silent since 2026-09-14")
+            .contains("F6  the loop has not run since Mon 2026-09-14")
     );
     assert_eq!(project.forecast("--date 2026-09-20 --no-state").code, 0);
     assert_eq!(project.forecast("--audit").code, 0);

@@ -154,7 +154,10 @@ fn f6_finds_a_loop_that_never_called_went_silent_or_stands_stopped() {
     project.call("--max-idle 1");
     project.call("--max-idle 1");
     assert!(
-        project.forecast("--state state").out.contains("F6  the loop stands stopped by --max-idle")
+        project
+            .forecast("--state state")
+            .out
+            .contains("F6  the agent's latest tries all finished nothing")
     );
     project.call("--max-idle 1 --pause 0");
     assert_eq!(codes(&project, "--state state"), "F6", "a unit that got through is no recovery");

@@ -478,7 +478,7 @@ fn one_call_dated_far_ahead_does_not_hide_a_silent_loop() {
     let mut project = Project::new("- [ ] a");
     project.call("--today 2099-01-01");
     project.now = "2026-09-17T23:00:00Z".into();
-    assert!(project.forecast("--state state").out.contains("silent since 2026-09-14"));
+    assert!(project.forecast("--state state").out.contains("not run since Mon 2026-09-14"));
 }
 
 #[cfg(unix)]

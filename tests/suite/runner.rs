@@ -260,7 +260,7 @@ fn a_runner_that_is_killed_takes_its_agent_along_is_f6_and_costs_no_try() {
     assert_eq!(project.forecast("").code, 0);
     drop(running);
     wait_until(|| !is_alive(&project, "started"));
-    assert!(project.forecast("").out.contains("F6  the runner of the loop has died"));
+    assert!(project.forecast("").out.contains("F6  the loop died"));
     assert_eq!(status(&project)["workers"][0]["state"], "not_running");
     assert!(!run(&project, &[], TICK).out.contains("try 2"));
 }

@@ -196,7 +196,7 @@ fn notice(report: &Report, notice: &Notice) -> NewsItem {
                 .map(|(status, health)| (status.activity(&health.seen), status.outage()))
             {
                 None | Some((Activity::NotRunning(_), _)) => "the loop is not running".to_owned(),
-                Some((_, Some(outage))) => words::outage(&outage, now),
+                Some((_, Some(outage))) => words::outage(&outage, Some(now)),
                 Some((Activity::Stopped(stop), _)) => why::stop_cause(&stop),
                 Some((Activity::Waiting(wait), _)) => why::wait(&wait),
                 Some(_) => "it is about to start".to_owned(),

@@ -2,12 +2,13 @@
 
 use super::day::{morning_name, ready};
 use crate::calendar::Day;
-use crate::forecast::{Code, Finding, Fix, GeneratorProblem, Problem, Trouble};
-use crate::memory::RowId;
+use crate::forecast::workers::Activity;
+use crate::forecast::{Code, Finding, Fix, Problem, Trouble};
+use crate::memory::{RowId, Stop, Worker};
 use crate::queue::State;
 use crate::report::layout::{Paragraph, RED, clip};
-use crate::report::words::{self, count, sentence, when};
-use crate::report::{ROW_CHARS, Report, finding, reason, why};
+use crate::report::words::{self, sentence};
+use crate::report::{ROW_CHARS, Report, finding, why};
 
 /// So many findings of one kind get a paragraph each, and the others share a list.
 const IN_FULL: usize = 2;
@@ -89,6 +90,13 @@ pub fn all(report: &Report) -> Vec<Explained> {
     all
 }
 
+fn has_ended(report: &Report, worker: &Worker) -> bool {
+    report.health.is_some_and(|health| {
+        let status = health.workers().find(|status| status.worker == worker);
+        status.is_some_and(|it| matches!(it.activity(&health.seen), Activity::NotRunning(_)))
+    })
+}
+
 fn quote(report: &Report, line: u32) -> String {
     format!("Line {line}: {}", clip(report.queue.typed_at(line).unwrap_or_default(), ROW_CHARS))
 }
@@ -98,7 +106,10 @@ fn explain(report: &Report, day: Day, finding: &Finding) -> Explained {
     let (row, (headline, cause)) =
         (line.and_then(|line| report.row_on(line)), cause(report, day, finding));
     let (mut rows, names) = (Vec::from_iter(row.and_then(|row| row.1)), report.names);
-    let mut paragraph = Paragraph::new(RED, sentence(&cause.unwrap_or_else(|| headline.clone())));
+    let mut paragraph = Paragraph::new(
+        RED,
+        sentence(&cause.unwrap_or_else(|| finding::cause(finding, Some(report.now)))),
+    );
     let memory = report.health.map(|health| &health.memory);
     match (problem, fix, row.zip(memory)) {
         (_, Fix::Answer { .. }, Some(((index, id), memory))) => {
@@ -151,7 +162,15 @@ fn explain(report: &Report, day: Day, finding: &Finding) -> Explained {
     }
     paragraph =
         rows.iter().fold(paragraph, |paragraph, &id| paragraph.leftovers(report.to_read, id));
-    let paragraph = paragraph.command("To see its log: ", report.log_command(log)).fix(fix, names);
+    paragraph = paragraph.command("To see its log: ", report.log_command(log)).fix(fix, names);
+    if let Problem::Worker { worker, .. } = problem
+        && *fix != Fix::Restart
+        && has_ended(report, worker)
+    {
+        paragraph = paragraph
+            .say(["The loop is not running, so start it too.".to_owned()])
+            .command("", names.start.clone());
+    }
     Explained {
         headline,
         paragraph,
@@ -160,128 +179,59 @@ fn explain(report: &Report, day: Day, finding: &Finding) -> Explained {
     }
 }
 
-/// The headline, and the first sentence where that says more.
+/// The headline, and the first sentence where that is not the finding's own.
 fn cause(report: &Report, day: Day, finding: &Finding) -> (String, Option<String>) {
-    let (name, when) = (morning_name(report, day), |time| when(time, report.now));
-    let (headline, cause) = match (&finding.problem, &finding.fix) {
+    let name = morning_name(report, day);
+    let no_row = &format!("no row is ready for {name}");
+    let (headline, cause): (&str, Option<&str>) = match (&finding.problem, &finding.fix) {
         (_, Fix::NextGoal(_)) => (
             "the goal is met, and the loop needs the next",
-            Some("the agent finds the goal met, and has nothing more to plan".into()),
+            Some("the agent finds the goal met, and has nothing more to plan"),
         ),
         (_, Fix::WriteGoal) => (
             "the goal is not written yet",
-            Some("the agent is not called until the queue has a goal or a row".into()),
+            Some("the agent is not called until the queue has a goal or a row"),
         ),
         (_, Fix::Answer { .. }) => {
-            ("the loop waits for your answer", Some("no row is ready until you answer".into()))
+            ("the loop waits for your answer", Some("no row is ready until you answer"))
         }
-        (Problem::PlanFinished, _) => (
-            "the plan is finished, and the loop needs the next",
-            Some("the agent did the last row, and put the file away".into()),
-        ),
         (Problem::NothingToTake { counts, .. }, _) => {
             let states = [
                 (State::Blocked, "for you"),
                 (State::Postponed, "for a date"),
                 (State::Held, "held back"),
             ];
-            let waiting = states
-                .into_iter()
-                .filter(|(state, _)| counts[*state] > 0)
-                .map(|(state, what)| format!("{} {what}", counts[state]));
-            let waiting = Some(waiting.collect::<Vec<_>>().join(", ")).filter(|it| !it.is_empty());
-            let headline = format!("no row is ready for {name}");
-            return (
-                headline.clone(),
-                waiting.map(|waiting| format!("{headline}. Rows that wait: {waiting}")),
-            );
+            let waiting = states.into_iter().filter(|(state, _)| counts[*state] > 0);
+            let waiting =
+                Vec::from_iter(waiting.map(|(state, what)| format!("{} {what}", counts[state])));
+            let label = if waiting.is_empty() { "" } else { ". Rows that wait: " };
+            (no_row, Some(&format!("{no_row}{label}{}", waiting.join(", "))))
         }
         (Problem::OnlyGenerator { .. }, _) => {
-            return (
-                format!("no row is ready for {name}"),
-                Some(format!("no row is ready for {name}, and the agent has stopped finding more")),
-            );
+            (no_row, Some(&format!("{no_row}, and the agent has stopped finding more")))
         }
         (Problem::TooFew { pace, .. }, _) => {
-            let ready = report
-                .mornings
-                .iter()
-                .find(|it| it.day == day)
-                .map_or(0, |morning| ready(report, morning));
-            let cause = format!(
-                "{} ready for {name}, and the loop does {pace} in a day",
-                words::are(ready, "row")
-            );
+            let morning = report.mornings.iter().find(|it| it.day == day);
+            let rows = words::are(morning.map_or(0, |morning| ready(report, morning)), "row");
+            let cause = format!("{rows} ready for {name}, and the loop does {pace} in a day");
             return (format!("too few rows are ready for {name}"), Some(cause));
         }
-        (Problem::Generator(problem), _) => {
-            let state = match problem {
-                GeneratorProblem::Blocked => "waits for you",
-                GeneratorProblem::SetAside => "is set aside",
-                GeneratorProblem::Dated(_) => "has a date",
-                GeneratorProblem::Ticked => "is ticked",
-            };
-            ("the queue can't refill itself", Some(format!("the row that writes new rows {state}")))
-        }
+        (Problem::Generator(_), _) => ("the queue can't refill itself", None),
         (Problem::LastRowDated(_), _) => (
             "the queue can't refill itself",
-            Some("the last row, which may be the one that writes new rows, has a date".into()),
+            Some("the last row, which may be the one that writes new rows, has a date"),
         ),
-        (Problem::Conflict(conflict), _) => {
-            ("the queue has a merge conflict", Some(conflict.to_string()))
-        }
-        (Problem::Wiped(lost), _) => ("the queue was wiped", Some(why::wiped(*lost))),
+        (Problem::PlanFinished, _) => (why::stop_headline(&Stop::NoQueue { finished: true }), None),
+        (Problem::Conflict(_), _) => ("the queue has a merge conflict", None),
+        (Problem::Wiped(_), _) => ("the queue was wiped", None),
         (Problem::FileGone, _) => ("the queue's file is gone", None),
-        (Problem::NoFile(cause), _) => ("the project can't be read", Some(cause.clone())),
-        (Problem::Unreadable(blocker), _) => {
-            ("a row can't be read, and is kept back", Some(reason::cause(blocker)))
-        }
-        (Problem::Stuck(tries), _) => (
-            "a row is stuck",
-            Some(format!(
-                "the agent tried a row {}, and did not finish it",
-                count(*tries as usize, "time")
-            )),
-        ),
+        (Problem::NoFile(_), _) => ("the project can't be read", None),
+        (Problem::Unreadable(_), _) => ("a row can't be read, and is kept back", None),
+        (Problem::Stuck(_), _) => ("a row is stuck", None),
         (Problem::NeverCalled, _) => ("the loop has never run", None),
-        (Problem::Silent(day), _) => (
-            "the loop is not running",
-            Some(format!("the loop has not run since {} {day}", day.weekday())),
-        ),
-        (Problem::NothingFinished { units, .. }, _) => (
-            "the agent finished nothing",
-            Some(format!("the agent ran {} and finished nothing", count(*units, "time"))),
-        ),
-        (Problem::Worker { worker, trouble, .. }, _) => {
-            let cause = match trouble {
-                Trouble::RunnerDied(time) => {
-                    format!("the loop died some time after {}", when(*time))
-                }
-                Trouble::StandsStill(time, error) => {
-                    format!(
-                        "the loop has stood still since {}{}",
-                        when(*time),
-                        error.iter().map(|it| format!(": {it}")).collect::<String>()
-                    )
-                }
-                Trouble::Overdue(time) => format!(
-                    "the agent was started at {}, and nothing has been heard of it since",
-                    when(*time)
-                ),
-                Trouble::AgentDown(outage) => words::outage(outage, report.now),
-                Trouble::Stopped(stop) => why::stop_cause(stop),
-                Trouble::CheckFails => {
-                    "the check fails, and the agent could not repair it, so no row goes out"
-                        .to_owned()
-                }
-                Trouble::Idle => {
-                    "the agent's latest tries all finished nothing, so the loop has slowed down"
-                        .to_owned()
-                }
-            };
-            let worker = words::worker_note(worker);
-            return (finding::headline(trouble), Some(cause + &worker));
-        }
+        (Problem::Silent(_), _) => ("the loop is not running", None),
+        (Problem::NothingFinished { .. }, _) => ("the agent finished nothing", None),
+        (Problem::Worker { trouble, .. }, _) => (&finding::headline(trouble), None),
     };
-    (headline.to_owned(), cause)
+    (headline.to_owned(), cause.map(str::to_owned))
 }
