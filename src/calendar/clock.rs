@@ -28,7 +28,7 @@ impl Timestamp {
     pub fn now() -> Result<Self> {
         let now = match (made_up(), std::env::var(NOW_VARIABLE)) {
             (Some((now, _)), _) => now,
-            (_, Ok(pinned)) => pinned.parse::<Self>().context(NOW_VARIABLE)?.0.timestamp_millis(),
+            (_, Ok(pinned)) => pinned.parse::<Self>().context(NOW_VARIABLE)?.unix_millis(),
             _ => Self::real_millis(),
         };
         Self::from_unix_millis(now).context("the clock is out of range")

@@ -97,6 +97,10 @@ impl Timestamp {
         Some(Self(utc.with_timezone(&Local).fixed_offset()))
     }
 
+    fn unix_millis(self) -> i64 {
+        self.0.timestamp_millis()
+    }
+
     pub(crate) fn unix_seconds(self) -> i64 {
         self.0.timestamp()
     }

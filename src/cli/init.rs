@@ -5,9 +5,9 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::ValueEnum;
 use toml_edit::{Item, Table, TableLike, Value};
 
+use super::known_agent::KnownAgent;
 use super::services::INSTALL_CRON;
 use super::settings::file::{self, DIR, PROJECTS, QUEUE, SettingsFile};
 use super::settings::lasting::LoopSettings;
@@ -20,64 +20,6 @@ use crate::input::Input;
 use crate::process::notify;
 use crate::queue::NEW_QUEUE;
 use crate::state::folder::create_private_folder;
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum KnownAgent {
-    Claude,
-    Codex,
-    Gemini,
-}
-
-impl KnownAgent {
-    /// With its stream, and the right to edit and commit.
-    pub fn line(self) -> &'static str {
-        match self {
-            Self::Claude => {
-                "claude -p --output-format stream-json --verbose --permission-mode acceptEdits --allowedTools Bash"
-            }
-            Self::Codex => "codex exec --json --sandbox workspace-write",
-            Self::Gemini => "gemini --output-format stream-json --skip-trust --approval-mode yolo",
-        }
-    }
-
-    fn program(self) -> &'static str {
-        self.line().split(' ').next().unwrap_or_default()
-    }
-
-    fn rights(self) -> &'static str {
-        match self {
-            Self::Codex => {
-                "write in this folder, its git folder (hooks too) and the temporary folder"
-            }
-            _ => {
-                "edit files and run any shell command as you, so a container or a spare account is safer"
-            }
-        }
-    }
-
-    /// Its line, with leave to write to the `queue`, and for Codex to commit, wherever those are.
-    fn words(self, dir: &Path, queue: &Path) -> Vec<String> {
-        let mut folders =
-            Vec::from_iter(queue.parent().filter(|it| !it.starts_with(dir)).map(Path::to_owned));
-        let mut words: Vec<_> = self.line().split(' ').map(str::to_owned).collect();
-        match Repository::of_folder(dir, queue) {
-            _ if self != Self::Codex => {}
-            Some(repository) => folders.extend(repository.git_folders()),
-            None => {
-                words.push("--skip-git-repo-check".to_owned());
-                folders.push(dir.join(".git"));
-            }
-        }
-        let flag = if self == Self::Gemini { "--include-directories" } else { "--add-dir" };
-        for folder in folders {
-            words.extend([
-                flag.to_owned(),
-                folder.strip_prefix(dir).unwrap_or(&folder).to_string_lossy().into_owned(),
-            ]);
-        }
-        words
-    }
-}
 
 /// Gives what to print.
 pub fn init(

@@ -2,11 +2,13 @@
 
 mod evidence;
 mod exit;
+mod fill;
 mod flags;
 mod forecast;
 mod forecast_flags;
 mod hook;
 mod init;
+mod known_agent;
 mod log;
 mod output;
 mod refill;

@@ -3,7 +3,7 @@
 use clap::{Arg, ArgGroup, Parser, ValueEnum};
 
 use super::flags::{Common, SET_UP, after_help};
-use super::init::KnownAgent;
+use super::known_agent::KnownAgent;
 use super::samples::Sample;
 use super::settings::lasting::{LoopSettings, MEMORY, RUNNING};
 use crate::calendar::Day;

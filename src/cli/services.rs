@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::init::KnownAgent;
-use super::samples::{fill, only, program, text};
+use super::fill::{fill, only, program, text};
+use super::known_agent::KnownAgent;
 use super::settings::Values;
 use super::settings::file::{self, PATH_VARIABLE, SettingsFile};
 use super::settings::lasting::LoopSettings;

@@ -5,53 +5,13 @@ use std::time::Duration;
 
 use super::progress::streak;
 use super::rest::{self, rest};
-use super::{Answer, Situation};
-use crate::calendar::{DAY, HOUR, Hours, Timestamp};
+use super::{Answer, Limits, Situation};
+use crate::calendar::{DAY, HOUR, Timestamp};
 use crate::memory::*;
 use crate::queue::Queue;
-use crate::stream::Spending;
 
 /// A stop's pause doubles so many times.
 const DOUBLINGS: u32 = 2;
-
-/// What keeps a failing loop from spending without bound. `docs/running-a-loop.md` has the reasons.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// Refills and repairs without a finished row before a stop.
-    pub same_row_limit: u32,
-    /// Tries before a row is stuck.
-    pub max_tries: u32,
-    /// Units to one worker without a finished row before a stop.
-    pub max_idle: u32,
-    /// Units to one worker in 24 hours, whatever became of them.
-    pub max_units: u32,
-    /// How long after the last unit a stop first lets one through.
-    pub pause: Duration,
-    /// How long a worker holds a unit at most.
-    pub lease: Duration,
-    /// Money and tokens in 24 hours.
-    pub max_spending: Spending,
-    /// The share of a plan, in percent, at which the loop waits for its reset.
-    pub max_usage: Option<u16>,
-    pub hours: Option<Hours>,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        let [pause, lease] = [15, 120].map(|minutes| Duration::from_secs(60 * minutes));
-        Self {
-            same_row_limit: 3,
-            max_tries: 3,
-            max_idle: 10,
-            max_units: 200,
-            pause,
-            lease,
-            max_spending: Spending::default(),
-            max_usage: None,
-            hours: None,
-        }
-    }
-}
 
 impl Situation<'_> {
     /// The agent that is to do `work`, or else the first stop, wait or probe that takes its place.

@@ -18,11 +18,9 @@ mod tries;
 mod waits;
 
 pub use alert::{Alert, LONG_OUTAGE};
-pub use answer::{Answer, Unit};
-pub use call::{Call, TreeFacts};
+pub use answer::{Answer, Context, Unit};
+pub use call::{Call, Limits, TreeFacts};
 pub use choose::{NextWork, answer, choose, next_work};
-pub use context::Context;
-pub use limits::Limits;
 pub use observe::Observation;
 pub use rest::NEXT_GOAL;
 pub use tries::Tries;

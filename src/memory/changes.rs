@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::record::is_default;
+use super::is_default;
 
 /// The number that a row keeps from when it is first seen until it closes.
 #[derive(

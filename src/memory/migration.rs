@@ -1,12 +1,33 @@
-//! Reads the records of releases 1.0.0 and 2.0.0, which are of versions 1 and 2.
+//! Reads a record of any version. Releases 1.0.0 and 2.0.0 wrote versions 1 and 2.
 
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::{Changes, Ending, Origin, Outcome, Record, RecordedUnit, Work};
+use super::{Changes, Ending, Origin, Outcome, Record, RecordedUnit, VERSION, Work};
 use crate::exit::Exit;
 
+impl Record {
+    /// Reads one line of any version up to today's. A line that is no record gives `None`.
+    ///
+    /// # Errors
+    /// A record of a newer version is refused.
+    pub fn parse(line: &[u8]) -> Result<Option<Self>> {
+        let record = serde_json::from_slice::<Self>(line).ok();
+        if let Some(record) = record.filter(|record| record.version == VERSION) {
+            return Ok(Some(record));
+        }
+        let json: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
+        let version = json["version"].as_u64().unwrap_or(0);
+        ensure!(
+            version <= VERSION,
+            "written by a newer release (format version {version}); upgrade refill-loop"
+        );
+        Ok(if (1..VERSION).contains(&version) { upgrade(json) } else { None })
+    }
+}
+
 /// The record in today's form. One of version 1 has no `ended`: see [`version_1_ending`].
-pub fn upgrade(mut record: Value) -> Option<Record> {
+fn upgrade(mut record: Value) -> Option<Record> {
     let old = Some(record["answer"].clone()).filter(Value::is_object)?;
     let (task, row) = (&old["task"], &old["task"]["row"]);
     let unit = |work: Value, id: &Value| {

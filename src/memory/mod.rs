@@ -22,13 +22,11 @@ pub use changes::{Changes, CloseReason, Closed, Noted, Opened, Origin, RowId};
 pub use diff::{Comparison, compare};
 pub use earlier::{EarlierTries, FinishedRow, SAVED_FOR};
 pub use likeness::is_reworded;
-pub use record::{
-    Check, FileState, Record, RecordedAnswer, RestCause, Stop, VERSION, Wait, Worker,
-};
+pub use record::{Check, FileState, Record, RecordedAnswer, RestCause, Stop, VERSION, Wait};
 pub use rows::{Answered, Hold, KnownRows, Outline, OutlineRow, Try};
 pub use tree::{Commits, Files, HalfDone, Head, Saved, TreeEvent, TreeFault};
 pub use unit::{
-    AgentRole, Ending, Handout, Miss, Outcome, RecordedUnit, Repair, Retry, UnitEnd, Work,
+    AgentRole, Ending, Handout, Miss, Outcome, RecordedUnit, Repair, Retry, UnitEnd, Work, Worker,
 };
 
 use crate::calendar::{Day, Timestamp};
@@ -156,4 +154,9 @@ impl Memory {
     pub fn is_broken(&self, check: &Check) -> bool {
         !check.passed && self.passed_checks.contains(&check.command)
     }
+}
+
+/// A record leaves out such values.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -1,12 +1,9 @@
 //! One line of the journal. This is stored data: `docs/journal.md` describes it, and a change that
 //! an older release could misread needs a new [`VERSION`].
 
-use std::fmt;
-
-use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Ending, Handout, Repair, TreeEvent, TreeFault};
+use super::{Changes, Ending, Handout, Repair, TreeEvent, TreeFault, Worker, is_default};
 use crate::calendar::{Day, Timestamp};
 use crate::stream::{Dollars, DownCause};
 
@@ -53,19 +50,6 @@ pub struct Record {
     pub events: Vec<TreeEvent>,
     /// `None` where a runner ended its unit, and had work of its own to do before the next.
     pub answer: Option<RecordedAnswer>,
-}
-
-/// Who calls. Calls without a name are all one worker.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Worker(pub Option<String>);
-
-impl fmt::Display for Worker {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.0 {
-            Some(name) => write!(f, "worker {name}"),
-            None => f.write_str("the loop"),
-        }
-    }
 }
 
 /// The latest result of a runner's `--check`.
@@ -187,28 +171,4 @@ impl RecordedAnswer {
     pub fn is_time_off(&self) -> bool {
         matches!(self, Self::Wait(Wait::Hours { .. } | Wait::Suspended { .. }))
     }
-}
-
-impl Record {
-    /// Reads one line of any version up to today's. A line that is no record gives `None`.
-    ///
-    /// # Errors
-    /// A record of a newer version is refused.
-    pub fn parse(line: &[u8]) -> Result<Option<Self>> {
-        let record = serde_json::from_slice::<Self>(line).ok();
-        if let Some(record) = record.filter(|record| record.version == VERSION) {
-            return Ok(Some(record));
-        }
-        let json: serde_json::Value = serde_json::from_slice(line).unwrap_or_default();
-        let version = json["version"].as_u64().unwrap_or(0);
-        ensure!(
-            version <= VERSION,
-            "written by a newer release (format version {version}); upgrade refill-loop"
-        );
-        Ok(if (1..VERSION).contains(&version) { super::migration::upgrade(json) } else { None })
-    }
-}
-
-pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::RowId;
-use super::record::is_default;
+use super::is_default;
 
 /// So many commits, and so many files, are named in a list. The others are counted.
 const MOST_COMMITS: usize = 20;

@@ -1,9 +1,11 @@
 //! A unit that has gone out, and what happened to it.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
-use super::record::is_default;
-use super::{Commits, Head, Moment, RowId, Worker};
+use super::is_default;
+use super::{Commits, Head, Moment, RowId};
 use crate::calendar::Timestamp;
 use crate::exit::Exit;
 use crate::queue::Kind;
@@ -11,6 +13,19 @@ use crate::stream::{Heard, Spending};
 
 /// So many other rows of a `Task N` section count as a unit's own. Each may take a search.
 const MOST_ROWS: usize = 100;
+
+/// Who calls. Calls without a name are all one worker.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Worker(pub Option<String>);
+
+impl fmt::Display for Worker {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.0 {
+            Some(name) => write!(f, "worker {name}"),
+            None => f.write_str("the loop"),
+        }
+    }
+}
 
 /// What a unit is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

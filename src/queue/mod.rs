@@ -14,6 +14,7 @@ mod order;
 mod outline;
 mod own;
 mod row;
+mod state;
 mod surroundings;
 #[cfg(test)]
 mod tests;
@@ -35,8 +36,9 @@ pub use markdown::Conflict;
 pub(crate) use markers::id::id;
 pub(crate) use order::Turn;
 pub(crate) use outline::PlacedRow;
+pub use row::Row;
 pub(crate) use row::Waits;
-pub use row::{Kind, Language, Row, State};
+pub use state::{Kind, Language, State};
 pub use warning::{Warning, WarningKind};
 
 use crate::calendar::Day;

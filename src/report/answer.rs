@@ -4,27 +4,14 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::{Prompt, json_line, prompt, why};
+use super::{Prompt, Wording, json_line, prompt, why};
 use crate::dispatch::Answer;
 use crate::escape::{shell, visible};
-use crate::memory::{Work, Worker};
+use crate::memory::Work;
 use crate::queue::{Kind, Queue};
 
 /// Hosts cut a hook's output at this many characters.
 const HOOK_LIMIT: usize = 10_000;
-
-/// What the words of an answer depend on, besides the queue.
-#[derive(Clone, Copy, Debug)]
-pub struct Wording<'a> {
-    /// What the prompt calls the queue.
-    pub file: &'a str,
-    /// The user's own order to refill.
-    pub refill_order: Option<&'a str>,
-    /// Who called, if the call is remembered.
-    pub worker: Option<&'a Worker>,
-    /// The log of the row's last try, if that is still there.
-    pub last_log: Option<&'a std::path::Path>,
-}
 
 /// An answer in words. It serializes as the loop's JSON.
 #[derive(Debug, Default, Serialize)]

@@ -28,8 +28,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub use answer::{AnswerText, Wording};
+pub use answer::AnswerText;
 use prompt::Prompt;
+pub use prompt::Wording;
 
 use crate::calendar::Timestamp;
 use crate::escape::shell_word;

@@ -5,7 +5,7 @@
 //!                                                    -> the transcript of a log
 //! ```
 //!
-//! To add an agent, write a file like `gemini.rs`, and list its reader in `reader.rs`.
+//! To add an agent, write a file like `gemini.rs`, and list its reader in `parser.rs`.
 
 mod claude;
 mod clipped;
@@ -17,6 +17,7 @@ mod gemini;
 mod heard;
 mod json;
 mod listener;
+mod parser;
 mod plan;
 mod reader;
 #[cfg(test)]
@@ -32,7 +33,8 @@ pub use dollars::Dollars;
 pub use down::DownCause;
 pub use heard::Heard;
 pub use listener::{Channel, Listener};
+pub use parser::StreamParser;
 pub use plan::{PlanUsage, PlanWindow};
-pub use reader::{StreamEvent, StreamParser, TurnUsage};
+pub use reader::{StreamEvent, TurnUsage};
 pub use spending::Spending;
 pub use tail::OutputTail;

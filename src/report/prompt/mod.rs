@@ -10,10 +10,10 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::{Wording, reason, tree, words};
+use super::{reason, tree, words};
 use crate::dispatch::{Context, Unit};
 use crate::escape::shorten;
-use crate::memory::Work;
+use crate::memory::{Work, Worker};
 use crate::queue::{Queue, Row, State};
 
 const PROBE: &str = "This is only a test that you are available. Reply with the one word OK. \
@@ -22,6 +22,19 @@ const ENDING: &str =
     "Background work ends with your turn. End with a short summary, in the queue's language.";
 /// So many characters of another row are shown.
 const LISTED_CHARS: usize = 200;
+
+/// What the words of an answer depend on, besides the queue.
+#[derive(Clone, Copy, Debug)]
+pub struct Wording<'a> {
+    /// What the prompt calls the queue.
+    pub file: &'a str,
+    /// The user's own order to refill.
+    pub refill_order: Option<&'a str>,
+    /// Who called, if the call is remembered.
+    pub worker: Option<&'a Worker>,
+    /// The log of the row's last try, if that is still there.
+    pub last_log: Option<&'a std::path::Path>,
+}
 
 /// What an agent is told. It prints in full.
 #[derive(Debug, Default)]
