@@ -1,6 +1,6 @@
 //! What the real runner sends at once, and what its mails print for a person to run.
 
-use crate::support::machine::{AgentCall, HOUR, Machine};
+use crate::support::machine::{AgentCall, HOUR, Machine, claude};
 use crate::support::{rows, says};
 
 fn ask(machine: &mut Machine, question: &str) -> AgentCall {
@@ -59,7 +59,11 @@ fn a_wipe_is_one_only_if_its_repair_leaves_rows_lost() {
         machine.unit("echo '- [ ] row 0.' >QUEUE.md");
         machine.unit(repair);
         machine.call();
-        assert_eq!(machine.alerts().matches("FIX shop: rows were lost").count(), alerts);
+        let sent = machine.alerts();
+        assert_eq!(
+            ["FIX shop: rows were lost", "- row 8."].map(|it| sent.matches(it).count()),
+            [alerts; 2]
+        );
     }
 }
 
@@ -139,4 +143,18 @@ fn the_command_for_a_stopped_agent_or_another_branch_clears_the_finding() {
         machine.call();
         assert_eq!(machine.mail(), "");
     }
+}
+
+#[test]
+fn a_failed_login_after_a_limit_is_not_dated_back_and_a_runner_that_has_ended_is_named() {
+    let mut machine = Machine::new(&rows(9), &[]);
+    for words in [claude::limit(), claude::limit().replace("429", "401")] {
+        let call = machine.call();
+        machine.say(&call, &words);
+        machine.exit(&call, 1, 1);
+    }
+    machine.call();
+    assert!(!machine.mail().contains("not running"));
+    says(&machine.alerts(), &["can't log in, and has been down since 00:01"]);
+    says(&machine.mail(), &["goes on by itself. The loop is not running"]);
 }

@@ -1,7 +1,7 @@
 //! When `--check` runs, and what the agent and the owner are told of it.
 
 use crate::support::machine::{HOUR, Machine, Sort};
-use crate::support::says;
+use crate::support::{Project, says};
 
 fn checked(script: &str) -> Machine {
     let machine = Machine::new(
@@ -65,4 +65,17 @@ fn a_unit_that_changes_its_script_is_in_the_mail() {
     machine.exit(&call, 1, 0);
     machine.call();
     says(&machine.mail(), &["The agent changed check.sh"]);
+}
+
+#[test]
+fn the_row_that_one_ctrl_c_lets_finish_is_checked() {
+    let project = Project::new("- [ ] a\n- [ ] b\n");
+    project.write(
+        "agent.sh",
+        "kill -s INT $PPID; until grep -q Ctrl-C out; do :; done; echo '- [x] a' >QUEUE.md",
+    );
+    project
+        .sh("refill-loop QUEUE.md --no-git --check 'grep -qv x QUEUE.md' --run sh agent.sh >out")
+        .is(0, "");
+    says(&project.read("out"), &["check passed", "done #1", "check failed"]);
 }

@@ -147,3 +147,13 @@ fn no_secret_reaches_the_journal_the_terminal_the_status_a_prompt_or_a_message()
         run.out
     );
 }
+
+#[test]
+fn the_log_masks_what_only_the_runner_knew_to_be_secret() {
+    let project = Project::new("- [ ] a\n");
+    project.write("agent.sh", "echo \"tried $2 and $DB_TOKEN.\"");
+    let run = "refill-loop QUEUE.md --state state --max-units 1 --until-stop --run sh agent.sh";
+    project.sh(&format!("DB_TOKEN=walrus-tusk {run} --password hunter2xyz"));
+    says(&project.refill("--state state --log").out, &["tried [masked] and [masked]."]);
+    assert!(!project.read("state/logs/masks").contains("hunter"));
+}

@@ -198,3 +198,13 @@ fn equal_rows_are_numbered_in_their_order() {
     rig.call();
     assert_eq!(rig.changed("opened", "twins"), "same=3, other=null");
 }
+
+#[test]
+fn a_first_word_with_a_digit_is_no_numbering() {
+    for (old, new, answer) in [("py2 port", "py3 port", "1"), ("2. port", "3. port", "2")] {
+        let mut rig = Rig::new(&format!("- [ ] {old}\n- [ ] b\n"));
+        assert_eq!(rig.calls(4), "1 1 1 2");
+        rig.edit(old, new);
+        assert_eq!(rig.call(), answer);
+    }
+}

@@ -217,3 +217,35 @@ fn a_finished_row_that_committed_no_work_gets_one_repair_once_any_unit_has_commi
     );
     assert_eq!(machine.call().row, "d");
 }
+
+#[test]
+fn an_owners_file_that_the_row_changed_too_stays_and_is_named() {
+    let mut machine = shop(&[]);
+    machine.write("shop.py", "sound\nmine\n");
+    move_on(&mut machine, "echo half >>shop.py");
+    assert_eq!(machine.read("shop.py"), "sound\nmine\nhalf\n");
+    says(&machine.mail(), &["still in the project: shop.py"]);
+}
+
+#[test]
+fn those_of_a_runner_that_died_are_named_and_the_next_try_gets_its_log() {
+    let mut machine = shop(&[]);
+    machine.call();
+    machine.write("new.py", "half");
+    machine.signal("KILL");
+    says(&machine.unit(BLOCK).prompt, &["its runner died", "000001.log"]);
+    assert_eq!(machine.call().row, "b");
+    says(&machine.mail(), &["still in the project: new.py"]);
+}
+
+#[test]
+fn the_mail_has_one_command_for_a_row_that_left_files_twice() {
+    let mut machine = shop(&["--max-tries", "1"]);
+    machine.unit(HALF);
+    machine.sound_unit();
+    machine.unit("echo later >new.py");
+    assert_eq!(machine.call().row, "c");
+    assert_eq!(machine.mail().matches("git apply").count(), 1);
+    machine.restore(&machine.mail());
+    assert_eq!(machine.read("new.py"), "later\n");
+}

@@ -513,3 +513,50 @@ fn notify_gets_the_brief_whenever_quiet_would_print_it() {
             && project.read("sent").starts_with("FIX shop: the night's check could not run")
     );
 }
+
+#[test]
+fn a_row_that_its_unit_gives_up_is_read_and_is_not_done() {
+    for (line, is_given_up) in [
+        ("- [WIP] row 0.", true),
+        ("- ❌ row 0. (failed: no key)", true),
+        ("<!-- row 0. -->", true),
+        ("- [x] ~~row 0.~~ (skipped: no key)", true),
+        ("- [x] ~~row 0.~~", false),
+        ("- ✅ row 0.", false),
+        ("- [done] row 0.", false),
+        ("- [2026-09-14] row 0.", false),
+    ] {
+        let mut project = after_edit("- [x] row 0.", &format!("## Rows\n{line}"));
+        match is_given_up {
+            true => says(mail(&mut project), 0, &["READ", "not done: - row 0.", "0 rows done"]),
+            false => assert_eq!(mail(&mut project), (0, String::new()), "{line}"),
+        }
+    }
+}
+
+#[test]
+fn a_rule_is_watched_under_any_rules_heading_and_past_a_code_block() {
+    for rules in ["# Rules\nNever push.", "## Rules\n```sh\n# run tests\n```\nNever push."] {
+        let mut rig = Rig::new(&format!("# Shop\n{}\n{rules}\n", rows(9)));
+        rig.call();
+        rig.tick("row 0.");
+        rig.call();
+        assert!(!rig.mail().has_something_to_read);
+        rig.edit("Never", "Always");
+        rig.call();
+        assert!(rig.mail().has_something_to_read, "{rules}");
+    }
+}
+
+#[test]
+fn the_fix_for_an_agents_question_is_to_answer_it() {
+    let mut project = Project::new("- [ ] switch\n");
+    call_at(&mut project, "11:00", "");
+    project.edit("switch", "switch (wait: is it signed?)");
+    call_at(&mut project, "12:00", "--lease 900");
+    says(
+        mail(&mut project),
+        1,
+        &["FIX shop: the loop waits for your answer", "is it signed? To answer"],
+    );
+}

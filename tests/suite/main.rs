@@ -50,8 +50,10 @@ mod spending;
 mod status;
 mod stops;
 mod support;
+mod tasks;
 mod time_off;
 mod tries;
+mod waits;
 #[cfg(unix)]
 mod weeks;
 mod wipes;

@@ -185,3 +185,25 @@ fn all_projects_are_one_message_and_one_that_cannot_be_read_hides_no_other() {
         &["gone: Not running", "a: Working", "b: Not running"],
     );
 }
+
+#[test]
+fn a_mistake_in_the_settings_is_sent_with_their_notify_command() {
+    for mistake in ["max_cost = 20", "check = \"unclosed"] {
+        let home = home();
+        run(&home, "a", r#"refill-loop --init claude --notify 'cat >"$HOME/sent"'"#);
+        home.write(FILE, home.read(FILE) + mistake);
+        assert_eq!(run(&home, "a", "queue-forecast --all").code, 2);
+        assert!(!home.path("sent").exists());
+        assert_eq!(run(&home, "a", "queue-forecast --all --send --quiet").code, 2);
+        says(&home.read("sent"), &["FIX refill-loop", "config.toml:"]);
+    }
+}
+
+#[test]
+fn init_saves_nothing_that_the_runner_would_refuse() {
+    for (flags, word) in [("--timeout 0", "--timeout"), ("--model routine=small", "judgment")] {
+        let home = home();
+        run(&home, "a", &format!("refill-loop --init claude {flags}")).is_refused(&[word]);
+        assert!(!home.path(FILE).exists());
+    }
+}

@@ -71,3 +71,23 @@ fn an_agent_that_finishes_a_row_and_never_gives_the_figure_is_a_stop() {
     says(&rig.text.why, &["does not say what it costs"]);
     assert_eq!(rig.mail().codes(), "F6");
 }
+
+#[test]
+fn so_is_one_that_works_and_is_always_cut_off_before_its_figure() {
+    let mut rig = capped(json!({"cost": 10}));
+    let answers = [(); 4].map(|()| rig.hear(0, json!({"used_tool": true})));
+    assert_eq!(answers, ["1", "1", "2", "stop"]);
+    says(&rig.text.why, &["does not say what it costs"]);
+}
+
+#[test]
+fn a_fallbacks_figure_can_be_the_dearest() {
+    let mut rig = capped(json!({"cost": 5}));
+    rig.has_fallback = true;
+    rig.hear(1, json!({"down": "usage_limit"}));
+    for (facts, answer) in [(json!({"cost": 4}), "2"), (json!({}), "stop")] {
+        assert!(rig.went_to_fallback());
+        rig.tick(&rig.text.row.clone().unwrap());
+        assert_eq!(rig.hear(0, facts), answer);
+    }
+}
