@@ -35,39 +35,58 @@ pub struct Dependencies {
 /// Collects dependencies while the rows are built.
 pub struct Collector<'d> {
     names: Names<'d>,
-    indexes: HashMap<Name, usize>,
+    /// For each name, its index in `named_nodes`, or none if no row has it.
+    indexes: HashMap<Name, Option<usize>>,
+    named_nodes: Vec<Vec<u32>>,
     all: Vec<Dependency>,
     pub warnings: Vec<Warning>,
 }
 
 impl<'d> Collector<'d> {
     pub fn new(names: Names<'d>) -> Self {
-        Self { names, indexes: HashMap::default(), all: Vec::new(), warnings: Vec::new() }
+        let (indexes, named_nodes, all, warnings) = Default::default();
+        Self { names, indexes, named_nodes, all, warnings }
     }
 
     /// Adds what `node` waits for ahead of the dependency that is `first` so far, and settles the
     /// blockers in its `own` that depend on what other rows there are.
     pub fn add(&mut self, node: u32, own: &mut Own, first: &mut Option<u32>) {
         for reference in std::mem::take(&mut own.references).iter().rev() {
-            for (name, typed) in self.resolve(reference, &mut own.blockers).into_iter().rev() {
-                let (is_by_words, count) = (matches!(name, Name::Start(_)), self.indexes.len());
-                let name = *self.indexes.entry(name).or_insert(count);
+            let (names, is_by_words) = self.resolve(reference, &mut own.blockers);
+            for (name, typed) in names.into_iter().rev() {
                 let (line, next) = (reference.line, first.replace(self.all.len() as u32));
-                self.all.push(Dependency { node, line, typed, is_by_words, name, next });
+                self.all.push(Dependency {
+                    node,
+                    line,
+                    typed: typed.into(),
+                    is_by_words,
+                    name,
+                    next,
+                });
             }
         }
     }
 
-    /// The names in `reference` that some row has, each with how it was typed.
-    fn resolve(
+    /// The index of `name`, if some row has it.
+    fn index_of(&mut self, name: Name) -> Option<usize> {
+        *self.indexes.entry(name).or_insert_with_key(|name| {
+            let nodes = Some(self.names.nodes(name)).filter(|nodes| !nodes.is_empty())?;
+            self.named_nodes.push(nodes);
+            Some(self.named_nodes.len() - 1)
+        })
+    }
+
+    /// The names in `reference` that some row has, each with how it was typed, and whether they
+    /// are words and not ids.
+    fn resolve<'r>(
         &mut self,
-        reference: &Reference,
+        reference: &'r Reference,
         blockers: &mut Vec<Blocker>,
-    ) -> Vec<(Name, String)> {
+    ) -> (Vec<(usize, &'r String)>, bool) {
         let (line, mut known, mut unknown) = (reference.line, Vec::new(), Vec::new());
         for item in &reference.ids {
-            match self.names.known_id(item) {
-                Some(name) => known.push((name, item.clone())),
+            match Names::id(item).and_then(|name| self.index_of(name)) {
+                Some(name) => known.push((name, item)),
                 None => unknown.push(item),
             }
         }
@@ -75,9 +94,9 @@ impl<'d> Collector<'d> {
         let no_such_row =
             |typed: &str| Blocker { kind: BlockerKind::NoSuchRow(typed.into()), line };
         if let Some(words) = reference.words.as_ref().filter(|_| !is_all_ids || known.is_empty()) {
-            let name = self.names.known_start(words);
+            let name = self.names.start(words).and_then(|name| self.index_of(name));
             blockers.extend(name.is_none().then(|| no_such_row(words)));
-            return Vec::from_iter(name.map(|name| (name, words.clone())));
+            return (Vec::from_iter(name.map(|name| (name, words))), true);
         }
         if let Some(marker) = reference.wait_marker.as_deref().filter(|_| is_all_ids) {
             let lifted = Blocker { kind: BlockerKind::WaitMarker(marker.into()), line };
@@ -92,17 +111,19 @@ impl<'d> Collector<'d> {
                 self.warnings.push(Warning { line, kind: WarningKind::NoSuchId(item.clone()) });
             }
         }
-        known
+        (known, false)
     }
 
     /// Nothing waits for the `generator`, which stays open.
     pub fn finish(self, rows: &[Row], generator: Option<usize>) -> Dependencies {
-        let mut named_rows = vec![Vec::new(); self.indexes.len()];
-        for (name, index) in self.indexes {
-            let nodes = self.names.nodes(&name).into_iter();
-            let open = nodes.filter_map(|node| rows.binary_search_by_key(&node, |it| it.node).ok());
-            named_rows[index] = open.filter(|&row| Some(row) != generator).collect();
-        }
+        let open = |node| {
+            rows.binary_search_by_key(&node, |it| it.node)
+                .ok()
+                .filter(|&row| Some(row) != generator)
+        };
+        let named_rows =
+            self.named_nodes.into_iter().map(|nodes| nodes.into_iter().filter_map(open).collect());
+        let named_rows = named_rows.collect();
         Dependencies { all: self.all, named_rows }
     }
 }

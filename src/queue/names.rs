@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use super::markdown::{Document, Paragraph};
 use super::markers;
@@ -16,16 +17,52 @@ pub enum Name {
     Start(String),
 }
 
-/// An index of every row, ticked or open. Each half is built when it is first needed.
+/// An index of every row, ticked or open. Each part is built when it is first needed.
 pub struct Names<'d> {
     document: &'d Document<'d>,
     day: Day,
     /// Each row's node, and its text without markers.
     rows: OnceCell<Vec<(u32, Cow<'d, str>)>>,
-    /// Sorted, as the next is.
-    ids: OnceCell<Vec<(String, u32)>>,
-    /// The rows that start alike stand together.
-    texts: OnceCell<Vec<(String, u32)>>,
+    ids: OnceCell<TextIndex>,
+    texts: OnceCell<TextIndex>,
+}
+
+/// Texts with their nodes, sorted so that those which start alike stand together.
+#[derive(Default)]
+struct TextIndex {
+    /// All the texts, one after another.
+    text: String,
+    /// Each has its first bytes as a number, which spares most looks at `text`.
+    entries: Vec<(u128, Range<usize>, u32)>,
+}
+
+impl TextIndex {
+    /// Adds the text that has been written `from` this offset on.
+    fn add(&mut self, from: usize, node: u32) {
+        self.entries.push((first_bytes(&self.text[from..]), from..self.text.len(), node));
+    }
+
+    fn sorted(mut self) -> Self {
+        let text = |range: &Range<usize>| &self.text[range.clone()];
+        self.entries.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| text(&a.1).cmp(text(&b.1))));
+        self
+    }
+
+    fn starting_with(&self, start: &str) -> impl Iterator<Item = u32> {
+        let (key, text) = (first_bytes(start), |range: &Range<usize>| &self.text[range.clone()]);
+        let from =
+            self.entries.partition_point(|it| it.0 < key || (it.0 == key && text(&it.1) < start));
+        self.entries[from..]
+            .iter()
+            .take_while(move |it| text(&it.1).starts_with(start))
+            .map(|it| it.2)
+    }
+}
+
+fn first_bytes(text: &str) -> u128 {
+    let mut bytes = [0; 16];
+    bytes.iter_mut().zip(text.bytes()).for_each(|(to, byte)| *to = byte);
+    u128::from_be_bytes(bytes)
 }
 
 impl<'d> Names<'d> {
@@ -34,23 +71,23 @@ impl<'d> Names<'d> {
         Self { document, day, rows, ids, texts }
     }
 
-    /// The name that `item` is, if it is the id of some row.
-    pub fn known_id(&self, item: &str) -> Option<Name> {
-        id(item).filter(|id| self.with_id(id).next().is_some()).map(Name::Id)
+    /// The name that `item` is, if it has the shape of an id.
+    pub fn id(item: &str) -> Option<Name> {
+        id(item).map(|id| Name::Id(id + " "))
     }
 
-    /// The name that `words` are, if some row starts with them. Markers among them don't count.
-    pub fn known_start(&self, words: &str) -> Option<Name> {
-        let start = comparable(&markers::unmarked(&Paragraph::of(words), self.day));
-        let is_known = !start.is_empty() && self.starting_with(&start).next().is_some();
-        is_known.then_some(Name::Start(start))
+    /// The name that `words` are, if they have any. Markers among them don't count.
+    pub fn start(&self, words: &str) -> Option<Name> {
+        let mut start = String::with_capacity(words.len() + 1);
+        push_comparable(&mut start, &markers::unmarked(&Paragraph::of(words), self.day));
+        (!start.is_empty()).then_some(Name::Start(start))
     }
 
     /// The nodes of the rows with this name, from the top.
     pub fn nodes(&self, name: &Name) -> Vec<u32> {
         let mut nodes: Vec<_> = match name {
-            Name::Id(id) => self.with_id(id).collect(),
-            Name::Start(start) => self.starting_with(start).collect(),
+            Name::Id(id) => self.ids().starting_with(id).collect(),
+            Name::Start(start) => self.texts().starting_with(start).collect(),
         };
         nodes.sort_unstable();
         nodes.dedup();
@@ -65,29 +102,33 @@ impl<'d> Names<'d> {
         })
     }
 
-    fn with_id(&self, wanted: &str) -> impl Iterator<Item = u32> {
-        let ids = self.ids.get_or_init(|| {
-            let ids = self.rows().iter().filter_map(|(node, text)| Some((id(text)?, *node)));
-            let mut ids = Vec::from_iter(ids);
-            ids.sort();
-            ids
-        });
-        let from = ids.partition_point(|(id, _)| id.as_str() < wanted);
-        ids[from..].iter().take_while(move |(id, _)| id == wanted).map(|it| it.1)
+    /// A space ends each id, so that only the whole of it is found.
+    fn ids(&self) -> &TextIndex {
+        self.ids.get_or_init(|| {
+            let mut index = TextIndex::default();
+            for (node, id) in self.rows().iter().filter_map(|(node, text)| Some((*node, id(text)?)))
+            {
+                let from = index.text.len();
+                index.text.extend([&id, " "]);
+                index.add(from, node);
+            }
+            index.sorted()
+        })
     }
 
-    fn starting_with(&self, start: &str) -> impl Iterator<Item = u32> {
-        let texts = self.texts.get_or_init(|| {
-            let mut texts = Vec::new();
+    /// Each text with and without its tags.
+    fn texts(&self) -> &TextIndex {
+        self.texts.get_or_init(|| {
+            let mut index = TextIndex::default();
             for (node, text) in self.rows() {
-                let words = Some(without_tags(text)).filter(|words| words.len() < text.len());
-                texts.extend([&**text].into_iter().chain(words).map(|it| (comparable(it), *node)));
+                let (tags, words) = text.split_at(text.len() - without_tags(text).len());
+                let mut starts =
+                    [tags, words].map(|part| push_comparable(&mut index.text, part)).to_vec();
+                starts.dedup();
+                starts.into_iter().for_each(|from| index.add(from, *node));
             }
-            texts.sort();
-            texts
-        });
-        let from = texts.partition_point(|(text, _)| text.as_str() < start);
-        texts[from..].iter().take_while(move |(text, _)| text.starts_with(start)).map(|it| it.1)
+            index.sorted()
+        })
     }
 }
 
@@ -102,10 +143,10 @@ fn without_tags(text: &str) -> &str {
     rest
 }
 
-/// Only the letters and digits of `text`, in narrow lower case. A space ends each number, so that
-/// "shelf 10" does not start with "shelf 1".
-fn comparable(text: &str) -> String {
-    let (mut comparable, mut is_in_number) = (String::with_capacity(text.len()), false);
+/// Adds only the letters and digits of `text`, in narrow lower case, and gives where they start. A
+/// space ends each number, so that "shelf 10" does not start with "shelf 1".
+fn push_comparable(comparable: &mut String, text: &str) -> usize {
+    let (from, mut is_in_number) = (comparable.len(), false);
     for c in text.chars().map(narrow) {
         if std::mem::replace(&mut is_in_number, c.is_ascii_digit()) && !is_in_number {
             comparable.push(' ');
@@ -117,5 +158,5 @@ fn comparable(text: &str) -> String {
         }
     }
     comparable.extend(is_in_number.then_some(' '));
-    comparable
+    from
 }

@@ -169,7 +169,7 @@ impl<'a> Preprocessed<'a> {
 fn from_markup(words: &str) -> &str {
     let start = memchr::memchr3(b'`', b'[', b'<', words.as_bytes()).unwrap_or(words.len());
     let plain = words[..start].trim_end_matches(['\\', '!']);
-    if plain.contains('>') { words } else { &words[plain.len()..] }
+    if memchr::memchr(b'>', plain.as_bytes()).is_some() { words } else { &words[plain.len()..] }
 }
 
 /// `- - -` is a rule, and not three bullets.
