@@ -127,8 +127,10 @@ fn large(folder: &Path) {
                 Job::new("grep").args(&["-c", "-e", r"- \[ \]"]).arg(queue),
             ));
             jobs.extend(every_format(queue, queue));
+            let first = refill(queue, &["--peek", "--state"]).arg(folder.join("none"));
+            jobs.push(("loop --peek, new state".to_owned(), first));
         }
-        let times = medians(11, jobs.iter().map(|(_, job)| job));
+        let times = medians(5, jobs.iter().map(|(_, job)| job));
         let (small, big) = times.split_at(times.len() / 2);
         let size = whole.metadata().unwrap().len() as f64;
         println!(

@@ -48,6 +48,7 @@ pub fn runner(folder: &Path) {
     let jobs = [
         ("--run", run("")),
         ("--run --check true", run("--check true")),
+        ("--run --review 10", run("--review 10 --hours 00:00-24:00 --fallback true")),
         ("samples/driver.sh", fresh(folder, &driver)),
     ];
     report(
@@ -56,6 +57,10 @@ pub fn runner(folder: &Path) {
         ("bare loop", fresh(folder, BARE_LOOP)),
         jobs.map(|(name, job)| (name.to_owned(), job)).into(),
     );
+
+    write_rows(&folder.join("start.md"), 10_000);
+    let jobs = vec![("--run".to_owned(), run(""))];
+    report("The same on 10,000 rows", 3, ("bare loop", fresh(folder, BARE_LOOP)), jobs);
 
     write_rows(&folder.join("start.md"), 25);
     let peak = |units: usize, agent: &str| {
@@ -107,6 +112,19 @@ pub fn git(folder: &Path) {
         |script: &str| in_tree("small", &format!("git reset -q --hard start && {script}"));
     let jobs = vec![("--run".to_owned(), from_start(&runner(200, "sh agent.sh")))];
     report("200 instant units that each commit", 5, ("bare loop", from_start(BARE_LOOP)), jobs);
+
+    for files in [1, 1000] {
+        let leave = format!("seq -f left%g {files} | xargs touch");
+        let stash = format!("for row in $(seq 10); do {leave}; git stash -qu; done");
+        let run = runner(10, &format!("sh -c '{leave}'")).replace("--run", "--max-tries 1 --run");
+        let title = format!("10 tries that each leave {files} files");
+        report(
+            &title,
+            5,
+            ("git stash -u", from_start(&stash)),
+            vec![("--run".to_owned(), from_start(&run))],
+        );
+    }
 
     // Git reads again each file that is as new as its index.
     in_tree("large", "sleep 2; git status").run();

@@ -34,18 +34,28 @@ pub enum Shape {
     Postponed,
     /// Each row waits for the one before it, by its id or by its words.
     Chain,
+    /// `Task N` sections, with answered questions.
+    Tasks,
 }
 
 impl Shape {
-    pub const ALL: [Self; 6] =
-        [Self::Plain, Self::Nested, Self::Japanese, Self::Details, Self::Postponed, Self::Chain];
+    pub const ALL: [Self; 7] = [
+        Self::Plain,
+        Self::Nested,
+        Self::Japanese,
+        Self::Details,
+        Self::Postponed,
+        Self::Chain,
+        Self::Tasks,
+    ];
 
     pub fn queue(self, rows: usize) -> String {
         let mut rng = Rng::with_seed(rows as u64);
         let mut text = String::from("# Queue\n");
         for number in 0..rows {
             if number % 50 == 0 {
-                writeln!(text, "\n## Part {}\n", number / 50).unwrap();
+                let name = if self == Self::Tasks { "Task" } else { "Part" };
+                writeln!(text, "\n## {name} {}\n", number / 50).unwrap();
             }
             text.push_str(&self.row(&mut rng, number));
         }
@@ -74,6 +84,9 @@ impl Shape {
         let tick = if self != Self::Postponed && rng.u32(0..5) == 0 { 'x' } else { ' ' };
         let indent = if self == Self::Nested { "  ".repeat(number % 5) } else { String::new() };
         let mut row = format!("{indent}- [{tick}] {marker}{} {number}\n", self.words(rng, 6));
+        if self == Self::Tasks && marker.contains("wait") {
+            writeln!(row, "  - Answer: {}", self.words(rng, 3)).unwrap();
+        }
         if self == Self::Details {
             for _ in 0..4 {
                 writeln!(row, "  - {}", self.words(rng, 9)).unwrap();
