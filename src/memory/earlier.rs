@@ -9,6 +9,7 @@ use super::{
 };
 use crate::calendar::{DAY, Timestamp};
 use crate::exit::Exit;
+use crate::stream::Heard;
 
 /// How long saved files are kept once nothing needs them.
 pub const SAVED_FOR: Duration = Duration::from_secs(90 * 24 * 60 * 60);
@@ -110,15 +111,9 @@ impl Memory {
         if unit.had_its_chance()
             || (last.is_none() && (ending.shows_work() || ending.exit == Exit::RunnerDied))
         {
-            let (message, refused) =
-                (ending.heard().message.clone(), ending.heard().refused.clone());
-            *last = Some(LastTry {
-                number: unit.number,
-                outcome: ending.outcome,
-                exit: ending.exit,
-                message,
-                refused,
-            });
+            let Heard { message, refused, .. } = ending.heard().clone();
+            let (number, outcome, exit) = (unit.number, ending.outcome, ending.exit);
+            *last = Some(LastTry { number, outcome, exit, message, refused });
         }
     }
 

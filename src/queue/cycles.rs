@@ -42,13 +42,8 @@ pub fn find(queue: &Queue) -> Vec<Vec<(usize, Blocker)>> {
                     let cycle = path.drain(from..).filter_map(|(index, dependency)| {
                         unmet.close(index);
                         let Dependency { typed, line, .. } = dependency?;
-                        Some((
-                            index,
-                            Blocker {
-                                kind: BlockerKind::Cycle(typed.as_str().into()),
-                                line: *line,
-                            },
-                        ))
+                        let kind = BlockerKind::Cycle(typed.as_str().into());
+                        Some((index, Blocker { kind, line: *line }))
                     });
                     cycles.push(cycle.collect());
                 }

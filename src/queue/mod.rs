@@ -131,20 +131,10 @@ impl<'a> Queue<'a> {
 
     /// The line of the last ticked row that is marked so.
     pub(crate) fn ticked_generator(&self) -> Option<u32> {
-        let is_marked = |node: &&Node| {
-            markers::scan(&node.paragraph, Wanted::Leading, self.day)
-                .iter()
-                .any(|it| it.meaning.generator)
-        };
-        Some(
-            self.document
-                .nodes
-                .iter()
-                .filter(|node| node.is_ticked())
-                .rfind(is_marked)?
-                .paragraph
-                .line,
-        )
+        let markers = |node: &Node| markers::scan(&node.paragraph, Wanted::Leading, self.day);
+        let mut ticked = self.document.nodes.iter().filter(|node| node.is_ticked());
+        let last = ticked.rfind(|node| markers(node).iter().any(|it| it.meaning.generator))?;
+        Some(last.paragraph.line)
     }
 
     /// The index of the last open row that is not held.

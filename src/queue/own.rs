@@ -58,25 +58,14 @@ pub fn read<'a>(document: &Document<'a>, index: u32, today: Day) -> Own<'a> {
     for marker in &markers {
         let (meaning, typed) = (marker.meaning, &typed[marker.span.clone()]);
         add_waits(&mut blockers, marker, typed, line);
-        let kind = meaning.error.map(|error| {
-            let (kind, date, language) = (
-                meaning.kind,
-                meaning.date,
-                Language::of(typed).or_else(|| Language::of(&text)).unwrap_or_default(),
-            );
-            let bad = BadMarker {
-                typed: typed.to_owned(),
-                error,
-                kind,
-                date,
-                language,
-                tomorrow: today.plus(1),
-            };
-            BlockerKind::BadMarker(bad.into())
-        });
-        blockers.extend(
-            kind.or(meaning.date.map(BlockerKind::Date)).map(|kind| Blocker { kind, line }),
-        );
+        if let Some(error) = meaning.error {
+            let language = Language::of(typed).or_else(|| Language::of(&text)).unwrap_or_default();
+            let (typed, kind, date) = (typed.to_owned(), meaning.kind, meaning.date);
+            let bad = BadMarker { typed, error, kind, date, language, tomorrow: today.plus(1) };
+            blockers.push(Blocker { kind: BlockerKind::BadMarker(bad.into()), line });
+        } else if let Some(date) = meaning.date {
+            blockers.push(Blocker { kind: BlockerKind::Date(date), line });
+        }
     }
 
     let (mut references, mut answer) = (reference::find(&node.paragraph, &markers, today), None);

@@ -123,13 +123,8 @@ impl<'a> Tree<'a, '_> {
     fn add(&mut self, role: Role) -> u32 {
         let here = self.lines[self.reached].start;
         let (parent, paragraph) = (self.parent(), Paragraph { end: here, ..Paragraph::default() });
-        self.document.nodes.push(Node {
-            role,
-            parent,
-            paragraph,
-            misplaced: None,
-            extent: here..here,
-        });
+        let node = Node { role, parent, paragraph, misplaced: None, extent: here..here };
+        self.document.nodes.push(node);
         self.is_new = true;
         self.document.nodes.len() as u32 - 1
     }
@@ -246,6 +241,7 @@ impl<'a> Tree<'a, '_> {
     /// Counts the rows on these lines, which the parser did not see as list items. Unless a
     /// `cause` hides them, they are indented too far.
     fn add_misplaced(&mut self, indexes: Range<usize>, cause: Option<Blocker>) {
+        let source = self.document.source;
         for index in indexes {
             let (line, number) = (&self.lines[index], index as u32 + 1);
             let Some(checkbox) = line.checkbox else { continue };
@@ -254,12 +250,7 @@ impl<'a> Tree<'a, '_> {
             self.document.nodes.push(Node {
                 role: Role::Row(checkbox),
                 parent: self.parent(),
-                paragraph: Paragraph::new(
-                    self.document.source,
-                    number,
-                    std::slice::from_ref(line),
-                    &[],
-                ),
+                paragraph: Paragraph::new(source, number, std::slice::from_ref(line), &[]),
                 misplaced: Some(cause.into()),
                 extent: line.start..line.words.end,
             });

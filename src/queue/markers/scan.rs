@@ -34,14 +34,8 @@ pub enum Wanted {
 /// The markers in `paragraph`, in order.
 pub fn scan(paragraph: &Paragraph, wanted: Wanted, today: Day) -> Vec<Marker> {
     let text = &*paragraph.text;
-    let mut scan = Scan {
-        text,
-        today,
-        leading: wanted != Wanted::NotLeading,
-        depth: 0,
-        comment_end: 0,
-        found: Vec::new(),
-    };
+    let leading = wanted != Wanted::NotLeading;
+    let mut scan = Scan { text, today, leading, depth: 0, comment_end: 0, found: Vec::new() };
     let mut inlines = paragraph.inlines.iter().peekable();
     let mut at = 0;
     while let Some(c) =
@@ -178,16 +172,12 @@ fn bracket(text: &str, opener: Range<usize>, leading: bool, today: Day) -> Found
     {
         return None;
     }
-    Some(match closer(after) {
-        Some((at, c)) => (opener.start..opener.end + inside.len() + at + c.len_utf8(), meaning),
-        None if meaning.blocked || meaning.held || meaning.has_reference => {
-            (opener.start..text.len(), meaning)
-        }
-        None => (
-            opener.start..text.len(),
-            Meaning::unreadable(MarkerError::Unclosed, meaning.kind, meaning.date),
-        ),
-    })
+    let Some((at, c)) = closer(after) else {
+        let reads = meaning.blocked || meaning.held || meaning.has_reference;
+        let unclosed = Meaning::unreadable(MarkerError::Unclosed, meaning.kind, meaning.date);
+        return Some((opener.start..text.len(), if reads { meaning } else { unclosed }));
+    };
+    Some((opener.start..opener.end + inside.len() + at + c.len_utf8(), meaning))
 }
 
 /// A bare URL may have brackets of its own, but does not take the one that it stands in.
