@@ -24,6 +24,7 @@ const SIGNS: [(&str, HalfDone); 7] = [
 pub struct Status {
     pub head: Head,
     pub half_done: Option<HalfDone>,
+    /// A nested repository ends with a slash.
     pub files: BTreeMap<GitPath, Entry>,
     /// A folder ends with a slash.
     ignored: BTreeSet<GitPath>,
@@ -40,8 +41,7 @@ pub struct Entry {
     /// The staged version is neither the committed one nor the file's.
     pub is_half_staged: bool,
     pub is_unmerged: bool,
-    /// It is a nested repository or a submodule.
-    pub is_repository: bool,
+    pub is_submodule: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,9 +77,7 @@ impl Status {
             },
             ["!"] => _ = self.ignored.insert(path),
             // After `git rm --cached`, a path is listed twice.
-            ["?"] => {
-                self.files.entry(path.clone()).or_default().is_repository |= path.ends_with(b"/")
-            }
+            ["?"] => _ = self.files.entry(path).or_default(),
             ["u", ..] => {
                 _ = self.files.insert(
                     path,
@@ -91,7 +89,7 @@ impl Status {
                 (entry.committed, entry.staged) =
                     (version(old_mode, old_blob), version(mode, blob));
                 entry.is_half_staged = !changes.contains('.') && entry.staged.is_some();
-                (entry.is_repository, entry.is_in_index) =
+                (entry.is_submodule, entry.is_in_index) =
                     (submodule.starts_with('S'), !changes.starts_with('D'));
             }
             _ => return None,

@@ -71,15 +71,18 @@ impl Runner {
         self.call.tree = watcher.map(Watcher::facts);
     }
 
+    /// If another git is at work in the tree, gives since when one has been seen there.
+    fn note_lock(&mut self) -> Option<Stopwatch> {
+        let is_locked = self.watcher.as_ref()?.repository.is_locked();
+        is_locked.then(|| *self.locked_since.get_or_insert_with(Stopwatch::start))
+    }
+
     /// Looks at the tree once no other git is at work in it, or has been for minutes.
     pub(super) fn look_when_unlocked(&mut self) {
-        let is_locked =
-            |runner: &Self| runner.watcher.as_ref().is_some_and(|it| it.repository.is_locked());
-        let was_locked = is_locked(self);
+        // A git that ends during the look may leave that out of date.
+        self.note_lock();
         self.look_at_tree(false);
-        let was_locked = was_locked || self.locked_since.is_some() || is_locked(self);
-        while is_locked(self)
-            && let since = *self.locked_since.get_or_insert_with(Stopwatch::start)
+        while let Some(since) = self.note_lock()
             && since.elapsed() < LOCK_PATIENCE
             && shutdown().is_none()
         {
@@ -87,8 +90,9 @@ impl Runner {
             self.lock.beat(Doing::Unknown);
             nap(Duration::from_millis(200));
         }
-        if !is_locked(self) {
-            (self.locked_since, self.accepts_lock) = (None, false);
+        if self.note_lock().is_none() {
+            let was_locked = self.locked_since.take().is_some();
+            self.accepts_lock = false;
             self.look_at_tree(was_locked);
         } else if let Some(tree) = self.call.tree.as_mut().filter(|_| !self.accepts_lock) {
             tree.fault.get_or_insert(TreeFault::Locked);

@@ -271,8 +271,7 @@ impl Watcher {
             ..Effects::default()
         };
         let committed = match (&old.commit, &new.commit) {
-            _ if before.stamps.is_empty() && self.look.stamps.is_empty() => BTreeSet::new(),
-            (Some(old), Some(new)) if old != new => self.repository.changed_files(old, new)?,
+            (Some(old), Some(new)) => self.repository.changed_files(old, new)?,
             _ => BTreeSet::new(),
         };
         self.state.leftovers = leftovers;

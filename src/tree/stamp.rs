@@ -62,7 +62,7 @@ impl FileStamp {
 /// How to save a file with this stamp, if that can be done.
 pub fn source(entry: &Entry, stamp: Option<FileStamp>) -> Option<Source> {
     match stamp.map(|stamp| stamp.kind) {
-        _ if entry.is_repository => None,
+        _ if entry.is_submodule => None,
         None => Some(Source::Deleted),
         Some(FileKind::Plain) => Some(Source::File { is_executable: false }),
         Some(FileKind::Executable) => Some(Source::File { is_executable: true }),
