@@ -85,11 +85,12 @@ impl Watcher {
         let changed = copy.files.iter().filter(|&(path, (stamp, _))| {
             path != queue && !self.is_leftover(path) && self.look.stamps.get(path) != Some(stamp)
         });
-        let files = changed.enumerate().filter(|&(count, (path, _))| {
-            is_as_committed(path)
-                || (count < MOST_COMPARED && self.is_overwritten(copy, path).unwrap_or(false))
-        });
-        let mut undone = vec![Vec::from_iter(files.map(|(_, (path, _))| path))];
+        let (mut files, others): (Vec<_>, Vec<_>) =
+            changed.map(|(path, _)| path).partition(|&path| is_as_committed(path));
+        let compared = others.into_iter().take(MOST_COMPARED);
+        files.extend(compared.filter(|path| self.is_overwritten(copy, path).unwrap_or(false)));
+        files.sort();
+        let mut undone = vec![files];
 
         let old = copy.files.get(queue).and_then(|(_, entry)| entry.committed.as_ref());
         if let Some((edited, old)) = copy.queue.as_ref().zip(old).filter(|_| !self.is_queue_spoilt)
