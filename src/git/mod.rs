@@ -3,7 +3,11 @@
 mod commits;
 mod log;
 mod saving;
+#[cfg(all(test, unix))]
+pub mod scratch;
 mod status;
+#[cfg(all(test, unix))]
+mod tests;
 pub mod work_tree;
 
 use std::collections::BTreeSet;

@@ -6,6 +6,8 @@ mod leftovers;
 mod refs;
 mod sharing;
 mod stamp;
+#[cfg(all(test, unix))]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
