@@ -130,3 +130,15 @@ fn a_ticked_copy_a_new_number_and_a_file_named_head_change_no_count() {
     let wanted = json!({"opened": 2, "done": 1, "dropped": 0, "open": 1, "stuck": 0, "repeats": 0, "nothing_to_show": 1});
     assert_eq!(counts(&project, "other"), wanted);
 }
+
+#[test]
+fn a_commit_of_the_loops_own_journal_is_nothing_to_show() {
+    let project = Project::new("- [ ] a\n- [ ] b");
+    project.commit(&project.now);
+    project.call("");
+    project.edit("[ ] a", "[x] a");
+    project.git(&project.now, &["add", "-f", "state/journal.jsonl"]);
+    project.commit(&project.now);
+    project.call("");
+    assert_eq!(counts(&project, "other")["nothing_to_show"], 1);
+}

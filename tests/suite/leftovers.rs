@@ -249,3 +249,25 @@ fn the_mail_has_one_command_for_a_row_that_left_files_twice() {
     machine.restore(&machine.mail());
     assert_eq!(machine.read("new.py"), "later\n");
 }
+
+#[test]
+fn those_of_a_runner_that_died_are_its_rows_also_if_another_row_goes_out_next() {
+    let mut machine = shop(&[]);
+    machine.call();
+    machine.sh(&format!("echo half >new.py; {BLOCK}")).is(0, "");
+    machine.signal("KILL");
+    assert_eq!(machine.sound_unit().row, "b");
+    machine.call();
+    says(&machine.mail(), &["still in the project: new.py"]);
+}
+
+#[test]
+fn nothing_is_moved_while_git_cannot_say_what_is_uncommitted() {
+    let mut machine = shop(&[]);
+    let call = machine.call();
+    machine.write("new.py", "half");
+    machine.exit(&call, 1, 1);
+    let probe = machine.unit(&format!("{BLOCK}; echo spoilt >.git/index"));
+    assert_eq!((probe.sort, &*machine.call().row), (Sort::Probe, "b"));
+    assert_eq!(machine.read("new.py"), "half");
+}

@@ -18,6 +18,8 @@ mod fixes;
 mod folder;
 mod forecast;
 #[cfg(unix)]
+mod git;
+#[cfg(unix)]
 mod hearing;
 mod identity;
 mod journal;
