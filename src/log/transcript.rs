@@ -28,7 +28,7 @@ pub fn transcript(
     mut wait_for_more: impl FnMut() -> bool,
 ) -> io::Result<()> {
     let mut log = LogReader::open(path)?;
-    let mut lines = LineSplitter::default();
+    let (mut lines, mut parser) = (LineSplitter::default(), StreamParser::default());
     let mut page = TranscriptPage { secrets: secrets.clone(), ..TranscriptPage::default() };
     // A line that a cut has torn is not shown: it may be half an event, or half a secret.
     let mut is_line_torn = false;
@@ -36,10 +36,11 @@ pub fn transcript(
     loop {
         match log.next_piece()? {
             Some(LogPiece::Bytes(bytes)) => lines.push(&bytes, |line| {
-                let after_return = || line.split_once('\r').map(|(_, rest)| rest);
-                let whole =
-                    if std::mem::take(&mut is_line_torn) { after_return() } else { Some(line) };
-                whole.inspect(|line| page.add_log_line(line));
+                if !std::mem::take(&mut is_line_torn) {
+                    page.add_log_line(line, &mut parser);
+                } else if let Some((_, after_return)) = line.split_once('\r') {
+                    page.add_log_line(after_return, &mut parser);
+                }
             }),
             Some(LogPiece::Gap(bytes)) => {
                 (lines, is_line_torn) = (LineSplitter::default(), true);
@@ -55,7 +56,7 @@ pub fn transcript(
         out.write_all(std::mem::take(&mut page.text).as_bytes())?;
     }
     if !is_line_torn {
-        lines.finish(|line| page.add_log_line(line));
+        lines.finish(|line| page.add_log_line(line, &mut parser));
     }
     page.end_message();
     out.write_all(page.text.as_bytes())?;
@@ -65,12 +66,10 @@ pub fn transcript(
 #[derive(Default)]
 struct TranscriptPage {
     secrets: Secrets,
-    parser: StreamParser,
     /// What is ready to be written.
     text: String,
-    /// A message that comes in parts is masked in whole lines.
-    message_parts: LineSplitter,
-    is_message_open: bool,
+    /// A message that is coming in parts. It is masked in whole lines.
+    open_message: Option<LineSplitter>,
     /// Agents tell some things twice in a row, as a message and then as the result.
     previous: String,
     has_paragraph: bool,
@@ -78,15 +77,13 @@ struct TranscriptPage {
 }
 
 impl TranscriptPage {
-    fn add_log_line(&mut self, line: &str) {
-        let mut parser = std::mem::take(&mut self.parser);
+    fn add_log_line(&mut self, line: &str, parser: &mut StreamParser) {
         let is_event = parser.read(line, &mut |event| self.add_event(event));
         if !parser.is_stream() {
             self.add_line(line);
         } else if !is_event && !parser.is_noise(line) && !tidy::is_stack_frame(line) {
             self.add_line(&tidy::without_json(line));
         }
-        self.parser = parser;
     }
 
     fn add_event(&mut self, event: StreamEvent) {
@@ -96,12 +93,12 @@ impl TranscriptPage {
         match event {
             StreamEvent::Message(text) => self.add_paragraph("", &text, usize::MAX),
             StreamEvent::MessagePart(text) => {
-                if !std::mem::replace(&mut self.is_message_open, true) {
+                if self.open_message.is_none() {
                     self.start_paragraph();
                 }
-                let mut parts = std::mem::take(&mut self.message_parts);
+                let mut parts = self.open_message.take().unwrap_or_default();
                 parts.push(text.as_bytes(), |line| self.add_line(line));
-                self.message_parts = parts;
+                self.open_message = Some(parts);
             }
             StreamEvent::ToolCall(call) => self.add_paragraph("> ", call, TOOL_CALL_LINES),
             StreamEvent::ToolResult { output, failed } => {
@@ -133,8 +130,8 @@ impl TranscriptPage {
     }
 
     fn end_message(&mut self) {
-        if std::mem::take(&mut self.is_message_open) {
-            std::mem::take(&mut self.message_parts).finish(|line| self.add_line(line));
+        if let Some(mut parts) = self.open_message.take() {
+            parts.finish(|line| self.add_line(line));
         }
     }
 

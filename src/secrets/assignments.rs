@@ -21,7 +21,7 @@ const PROSE: &str = "flag flags option options argument parameter switch value a
     true false yes no none null";
 const LONGEST_VALUE: usize = 4096;
 
-fn is_listed(list: &str, word: &str) -> bool {
+pub fn is_listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
 }
 

@@ -100,7 +100,7 @@ impl Secrets {
     }
 
     fn add(&mut self, value: &str) {
-        let is_common = COMMON_VALUES.split(' ').any(|common| common.eq_ignore_ascii_case(value));
+        let is_common = assignments::is_listed(COMMON_VALUES, value);
         // The lines around a private key are left for the rule that knows its shape.
         let is_key_frame = value.starts_with("-----");
         if value.len() >= SHORTEST_VALUE && !is_common && !is_path(value) && !is_key_frame {

@@ -7,12 +7,17 @@ use super::{DownCause, PlanUsage, PlanWindow};
 pub const READER: AgentReader =
     AgentReader { opens, read_event, read_other_line: |_| None, noise: &[] };
 
+/// The counts that make up a total, as `usage` names them and as `modelUsage` does.
+const USAGE_TOKENS: [&str; 4] =
+    ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens"];
+const MODEL_TOKENS: [&str; 4] =
+    ["inputTokens", "cacheCreationInputTokens", "cacheReadInputTokens", "outputTokens"];
+
 fn opens(kind: &str, event: RawJson) -> bool {
-    let has = |names| event.fields(names).iter().all(|field| field.is_present());
     match kind {
-        "system" => has(["session_id", "subtype"]),
+        "system" => event.has(["session_id", "subtype"]),
         // It is all that `--output-format json` prints.
-        "result" => has(["session_id", "total_cost_usd"]),
+        "result" => event.has(["session_id", "total_cost_usd"]),
         _ => false,
     }
 }
@@ -101,18 +106,9 @@ fn read_result(event: RawJson, subtype: &str, emit: Emit) {
 fn spending(result: RawJson) -> TurnUsage {
     let [usage, models, cost, session] =
         result.fields(["usage", "modelUsage", "total_cost_usd", "session_id"]);
-    let own = usage.sum([
-        "input_tokens",
-        "cache_creation_input_tokens",
-        "cache_read_input_tokens",
-        "output_tokens",
-    ]);
     // `usage` leaves out subagents and earlier turns, which the cost includes.
     let mut all = 0_u64;
-    models.each(|_, model| {
-        let names =
-            ["inputTokens", "cacheCreationInputTokens", "cacheReadInputTokens", "outputTokens"];
-        all = all.saturating_add(model.sum(names).unwrap_or(0));
-    });
-    TurnUsage { tokens: own.map(|own| own.max(all)), cost: cost.number(), session: session.tag() }
+    models.each(|_, model| all = all.saturating_add(model.sum(MODEL_TOKENS).unwrap_or(0)));
+    let tokens = usage.sum(USAGE_TOKENS).map(|own| own.max(all));
+    TurnUsage { tokens, cost: cost.number(), session: session.tag() }
 }

@@ -8,24 +8,18 @@ const LINE_END_BYTES: usize = 256 << 10;
 /// How far a cut may move to fall between words.
 const LONGEST_WORD: usize = 4096;
 
-/// The start and the end of all that was pushed.
-#[derive(Debug)]
-pub struct Clipped {
+/// The first `START` and the last `END` bytes of all that was pushed.
+#[derive(Debug, Default)]
+pub struct Clipped<const START: usize, const END: usize> {
     bytes: Vec<u8>,
-    start_bytes: usize,
-    end_bytes: usize,
 }
 
-impl Clipped {
-    pub fn new(start_bytes: usize, end_bytes: usize) -> Self {
-        Self { bytes: Vec::new(), start_bytes, end_bytes }
-    }
-
+impl<const START: usize, const END: usize> Clipped<START, END> {
     pub fn push(&mut self, bytes: &[u8]) {
-        for piece in bytes.chunks(self.end_bytes / 2) {
+        for piece in bytes.chunks(END / 2) {
             // Room to spare saves moving the end for every small piece.
-            if self.bytes.len() + piece.len() > self.start_bytes + 2 * self.end_bytes {
-                self.bytes.drain(self.start_bytes..self.bytes.len() - self.end_bytes);
+            if self.bytes.len() + piece.len() > START + 2 * END {
+                self.bytes.drain(START..self.bytes.len() - END);
             }
             self.bytes.extend_from_slice(piece);
         }
@@ -35,17 +29,13 @@ impl Clipped {
         self.bytes.clear();
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.bytes.is_empty()
-    }
-
     /// The two ends are joined between words, so as not to split an escape or a secret.
     pub fn text(&self) -> Cow<'_, str> {
-        if self.bytes.len() <= self.start_bytes + self.end_bytes {
+        if self.bytes.len() <= START + END {
             return decode(&self.bytes);
         }
-        let start = &self.bytes[..self.start_bytes];
-        let end = &self.bytes[self.bytes.len() - self.end_bytes..];
+        let start = &self.bytes[..START];
+        let end = &self.bytes[self.bytes.len() - END..];
         let last_word = start.iter().rev().take(LONGEST_WORD).position(u8::is_ascii_whitespace);
         let first_word = end.iter().take(LONGEST_WORD).position(u8::is_ascii_whitespace);
         let start = decode(&start[..start.len() - last_word.unwrap_or(0)]);
@@ -59,15 +49,9 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Makes lines of chunks. An over-long line loses its middle.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct LineSplitter {
-    unfinished: Clipped,
-}
-
-impl Default for LineSplitter {
-    fn default() -> Self {
-        Self { unfinished: Clipped::new(LINE_END_BYTES, LINE_END_BYTES) }
-    }
+    unfinished: Clipped<LINE_END_BYTES, LINE_END_BYTES>,
 }
 
 impl LineSplitter {
@@ -94,7 +78,7 @@ impl LineSplitter {
 
     /// Visits a last line that has no line feed.
     pub fn finish(&mut self, visit: impl FnMut(&str)) {
-        if !self.unfinished.is_empty() {
+        if !self.unfinished.bytes.is_empty() {
             self.push(b"\n", visit);
         }
     }

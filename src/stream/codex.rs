@@ -4,7 +4,7 @@ use super::json::RawJson;
 use super::reader::{AgentError, AgentReader, Emit, StreamEvent, TurnUsage};
 
 pub const READER: AgentReader = AgentReader {
-    opens: |kind, event| kind == "thread.started" && event.get("thread_id").is_present(),
+    opens: |kind, event| kind == "thread.started" && event.has(["thread_id"]),
     read_event,
     read_other_line: |_| None,
     noise: &["WARNING: ", "- To ", "Reading prompt from stdin"],

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use chrono::Month;
 use serde::{Deserialize, Serialize};
 
 use super::tidy::has_words;
@@ -18,8 +19,6 @@ const LOGIN_PHRASES: &str = "authenticat,unauthenticated,unauthorized,auth error
 const BEFORE_A_STATUS: [&str; 5] = ["status", "error", "code", "http", "rejected"];
 /// Further up are a plain agent's prompt and its tools' output, which may speak of anything.
 const LAST_LINES: usize = 3;
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 /// Why an agent can do no work at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -83,8 +82,8 @@ pub fn reset_time(error: &str, now: Timestamp) -> Option<Timestamp> {
             // The seconds are left out, so a time that has only just passed is today's.
             Some(if now.since(today).as_secs() > 3600 { today.plus(DAY) } else { today })
         }
-        [month, day, year, hour, minute, half @ ("am" | "pm"), ..] => {
-            let month = MONTHS.iter().position(|name| *name == month)? + 1;
+        [month, day, year, hour, minute, half @ ("am" | "pm"), ..] if month.len() == 3 => {
+            let month = month.parse::<Month>().ok()?.number_from_month();
             let day = day.trim_end_matches(char::is_alphabetic);
             at(&format!("{year}-{month:02}-{day:0>2}"), hour, minute, half)
         }

@@ -12,9 +12,9 @@ pub const MESSAGE_CHARS: usize = 2000;
 const MESSAGE_END_BYTES: usize = 16 << 10;
 const MOST_REFUSALS: usize = 5;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct StreamFacts {
-    message: Clipped,
+    message: Clipped<MESSAGE_END_BYTES, MESSAGE_END_BYTES>,
     /// Whether the next part of a message continues this one.
     is_message_open: bool,
     /// The latest tool call or thought, unless a message has come since.
@@ -32,34 +32,18 @@ pub struct StreamFacts {
 }
 
 impl StreamFacts {
-    pub fn new() -> Self {
-        Self {
-            message: Clipped::new(MESSAGE_END_BYTES, MESSAGE_END_BYTES),
-            is_message_open: false,
-            step: String::new(),
-            used_tool: false,
-            failure: None,
-            has_ended: false,
-            plan: PlanUsage::default(),
-            refused: Vec::new(),
-            earlier_runs: Spending::default(),
-            latest_run: Spending::default(),
-            session: String::new(),
-        }
-    }
-
     pub fn add(&mut self, event: StreamEvent, secrets: &Secrets) {
         let is_part = matches!(event, StreamEvent::MessagePart(_));
-        let continues = std::mem::replace(&mut self.is_message_open, is_part) && is_part;
+        let continues = std::mem::take(&mut self.is_message_open) && is_part;
         match event {
             StreamEvent::Message(text) | StreamEvent::MessagePart(text) => {
-                if !continues && text.trim().is_empty() {
-                    self.is_message_open = false;
-                    return;
-                }
                 if !continues {
+                    if text.trim().is_empty() {
+                        return;
+                    }
                     self.message.clear();
                 }
+                self.is_message_open = is_part;
                 self.message.push(text.as_bytes());
                 self.got_on("");
             }
@@ -117,10 +101,8 @@ impl StreamFacts {
         let message = if error.is_empty() { self.message.text() } else { error.into() };
         let message = without_middle(tidy::clean(&message, secrets).trim());
         let down = self.failure.as_ref().and_then(|failure| failure.cause);
-        let resets = (down == Some(DownCause::UsageLimit)).then(|| {
-            let full_window = self.plan.over(100, now);
-            full_window.and_then(|window| window.resets).or_else(|| down::reset_time(error, now))
-        });
+        let full_window = self.plan.over(100, now);
+        let resets = full_window.and_then(|it| it.resets).or_else(|| down::reset_time(error, now));
         let Spending { tokens, cost } = self.earlier_runs.plus(self.latest_run);
         Heard {
             is_stream: true,
@@ -129,7 +111,7 @@ impl StreamFacts {
             cost,
             used_tool: self.used_tool,
             down,
-            resets: resets.flatten(),
+            resets: resets.filter(|_| down == Some(DownCause::UsageLimit)),
             plan: self.plan,
             refused: self.refused,
         }

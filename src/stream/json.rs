@@ -59,6 +59,11 @@ impl<'a> RawJson<'a> {
         self.fields(names).into_iter().filter_map(Self::number).reduce(u64::saturating_add)
     }
 
+    /// Whether all of these fields are there.
+    pub fn has<const N: usize>(self, names: [&str; N]) -> bool {
+        self.fields(names).into_iter().all(Self::is_present)
+    }
+
     pub fn is_true(self) -> bool {
         self.0 == "true"
     }

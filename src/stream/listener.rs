@@ -6,16 +6,17 @@ use crate::calendar::Timestamp;
 use crate::secrets::Secrets;
 
 /// Where a program printed something.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Channel {
     /// Standard output.
+    #[default]
     Stdout,
     /// Standard error.
     Stderr,
 }
 
 /// Hears one run of an agent, in bounded memory. All that it gives out is masked.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Listener {
     secrets: Secrets,
     parser: StreamParser,
@@ -34,43 +35,25 @@ struct ChannelOutput {
 impl Listener {
     /// One that has heard nothing yet.
     pub fn new(secrets: Secrets) -> Self {
-        Self {
-            secrets,
-            parser: StreamParser::default(),
-            facts: StreamFacts::new(),
-            stdout: ChannelOutput::default(),
-            stderr: ChannelOutput::default(),
-            latest: Channel::Stdout,
-        }
+        Self { secrets, ..Self::default() }
     }
 
     /// Takes the next chunk, which may end anywhere.
     pub fn push(&mut self, channel: Channel, bytes: &[u8]) {
-        let Self { secrets, parser, facts, .. } = self;
         self.latest = channel;
-        match channel {
-            Channel::Stdout => {
-                if !parser.is_stream() {
-                    self.stdout.tail.push(bytes);
-                }
-                self.stdout.lines.push(bytes, |line| {
-                    // A log has both channels in one, so a retry may be told of here too.
-                    if !parser.read(line, &mut |event| facts.add(event, secrets))
-                        && let Some(failure) = parser.read_other_line(line)
-                    {
-                        facts.add_late_error(failure);
-                    }
-                });
-            }
-            Channel::Stderr => {
-                self.stderr.tail.push(bytes);
-                self.stderr.lines.push(bytes, |line| {
-                    if let Some(failure) = parser.read_other_line(line) {
-                        facts.add_late_error(failure);
-                    }
-                });
-            }
+        let is_stdout = channel == Channel::Stdout;
+        let output = if is_stdout { &mut self.stdout } else { &mut self.stderr };
+        if !is_stdout || !self.parser.is_stream() {
+            output.tail.push(bytes);
         }
+        output.lines.push(bytes, |line| {
+            let is_event = is_stdout
+                && self.parser.read(line, &mut |event| self.facts.add(event, &self.secrets));
+            // A log has both channels in one, so a retry may be told of on either.
+            if !is_event && let Some(failure) = self.parser.read_other_line(line) {
+                self.facts.add_late_error(failure);
+            }
+        });
     }
 
     /// One line on what the agent is doing now: its latest tool call, message or error. For a plain

@@ -28,7 +28,9 @@ impl StreamParser {
             let kind = RawJson(line).get("type").tag();
             self.reader = READERS.into_iter().find(|reader| (reader.opens)(kind, RawJson(line)));
         }
-        self.reader.inspect(|reader| (reader.read_event)(RawJson(line), emit)).is_some()
+        let Some(reader) = self.reader else { return false };
+        (reader.read_event)(RawJson(line), emit);
+        true
     }
 
     /// The retry that a line of standard error tells of.

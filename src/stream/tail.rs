@@ -8,14 +8,8 @@ use crate::secrets::Secrets;
 const KEPT_BYTES: usize = 32 << 10;
 
 /// The end of a program's output, which may be of any size and hold anything.
-#[derive(Debug)]
-pub struct OutputTail(Clipped);
-
-impl Default for OutputTail {
-    fn default() -> Self {
-        Self(Clipped::new(0, KEPT_BYTES))
-    }
-}
+#[derive(Debug, Default)]
+pub struct OutputTail(Clipped<0, KEPT_BYTES>);
 
 impl OutputTail {
     /// Takes the next chunk.

@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use serde_json::value::RawValue;
 
 use super::json::RawJson;
-use crate::escape::shorten;
-use crate::escape::visible;
+use crate::escape::{shorten, visible};
 use crate::secrets::Secrets;
 
 const ONE_LINE_CHARS: usize = 300;
@@ -57,7 +56,6 @@ pub fn without_json(line: &str) -> Cow<'_, str> {
 /// About the last `most` bytes, from the start of a line if one starts in their first half.
 pub fn end_of(text: &str, most: usize) -> &str {
     let Some(earliest) = text.len().checked_sub(most + 1) else { return text };
-    let start = (earliest..text.len()).find(|&start| text.is_char_boundary(start));
-    let end = &text[start.unwrap_or(text.len())..];
+    let end = (earliest..text.len()).find_map(|start| text.get(start..)).unwrap_or_default();
     end.split_once('\n').filter(|(cut, _)| cut.len() < most / 2).map_or(end, |(_, lines)| lines)
 }
