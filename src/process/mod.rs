@@ -17,31 +17,22 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-pub use output::{Output, Reader};
+use output::Capture;
+pub use output::Output;
 pub use system::Supervisor;
 
 use crate::calendar::clock::{Stopwatch, nap};
 use crate::exit::Exit;
-use crate::log::LogWriter;
-use crate::stream::Channel;
 
 /// A wait looks again after this long at most. The runner's signal thread cuts it short.
 const LONGEST_NAP: Duration = Duration::from_millis(250);
 
 /// A program to run.
-pub struct Job<R> {
+pub struct Job {
     pub command: Command,
     /// For its standard input.
     pub input: String,
-    /// For its standard output and error.
-    pub reader: R,
-    pub log: Option<LogWriter>,
-    pub limit: Duration,
-}
-
-pub struct Finished<R> {
-    pub exit: Exit,
-    pub output: R,
+    pub output: Output,
 }
 
 /// `script`, for the system's shell.
@@ -56,48 +47,27 @@ pub fn shell(script: &str) -> Command {
 
 impl Supervisor {
     /// `watch` is shown the output several times a second. It ends the job by saying how.
-    pub fn run<R: Reader>(
+    pub fn run(
         &mut self,
-        job: Job<R>,
-        mut watch: impl FnMut(&Output<R>) -> Option<Exit>,
-    ) -> io::Result<Finished<R>> {
-        let (limit, (mut child, output)) = (job.limit, start(job)?);
+        job: Job,
+        limit: Duration,
+        mut watch: impl FnMut(&Output) -> Option<Exit>,
+    ) -> io::Result<(Exit, Output)> {
+        let (mut child, capture) = start(job)?;
         let id = child.id();
         self.begin(id);
         let exit = wait(&mut *child, limit, || {
             self.tidy(id);
-            output.inspect(&mut watch)
+            watch(&capture.so_far())
         });
         self.end(&mut *child);
-        Ok(Finished { exit: exit?, output: output.finish()? })
+        Ok((exit?, capture.finish()))
     }
 }
 
-/// Runs a job that may leave work going on in the background, as a mailer does.
-fn run_unsupervised<R: Reader>(job: Job<R>) -> io::Result<Finished<R>> {
-    let (limit, (mut child, output)) = (job.limit, start(job)?);
-    // It runs beside the loop, whose clock a test may move at any moment.
-    let started = Instant::now();
-    let exit =
-        wait(&mut *child, Duration::MAX, || (started.elapsed() > limit).then_some(Exit::TimedOut))?;
-    if exit == Exit::TimedOut {
-        system::end(&mut *child);
-    }
-    Ok(Finished { exit, output: output.finish()? })
-}
-
-fn start<R: Reader>(job: Job<R>) -> io::Result<(Box<dyn ChildWrapper>, output::Capture<R>)> {
-    let Job { mut command, input, reader, log, .. } = job;
-    let (pipe, stdout) = io::pipe()?;
-    let mut pipes = vec![(Channel::Stdout, pipe)];
-    let stderr = match R::READS_APART.then(io::pipe).transpose()? {
-        Some((pipe, stderr)) => {
-            pipes.push((Channel::Stderr, pipe));
-            stderr
-        }
-        None => stdout.try_clone()?,
-    };
-    command.stdin(Stdio::piped()).stdout(stdout).stderr(stderr);
+fn start(job: Job) -> io::Result<(Box<dyn ChildWrapper>, Capture)> {
+    let Job { mut command, input, output } = job;
+    let capture = Capture::start(command.stdin(Stdio::piped()), output)?;
     let mut command = CommandWrap::from(command);
     system::isolate(&mut command);
     let mut child = command.spawn()?;
@@ -105,7 +75,20 @@ fn start<R: Reader>(job: Job<R>) -> io::Result<(Box<dyn ChildWrapper>, output::C
         // A program that reads no input must not hold us up, and is not at fault.
         thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
     }
-    Ok((child, output::Capture::start(pipes, reader, log)?))
+    Ok((child, capture))
+}
+
+/// Runs a job that may leave work going on in the background, as a mailer does.
+fn run_unsupervised(job: Job, limit: Duration) -> io::Result<(Exit, Output)> {
+    let (mut child, capture) = start(job)?;
+    // It runs beside the loop, whose clock a test may move at any moment.
+    let started = Instant::now();
+    let exit =
+        wait(&mut *child, Duration::MAX, || (started.elapsed() > limit).then_some(Exit::TimedOut))?;
+    if exit == Exit::TimedOut {
+        system::end(&mut *child);
+    }
+    Ok((exit, capture.finish()))
 }
 
 fn wait(
@@ -119,13 +102,13 @@ fn wait(
             return Ok(exit_of(status));
         }
         let elapsed = started.elapsed();
-        let Some(left) = limit.checked_sub(elapsed).filter(|left| !left.is_zero()) else {
+        if elapsed >= limit {
             return Ok(Exit::TimedOut);
-        };
+        }
         if let Some(exit) = ends_now() {
             return Ok(exit);
         }
-        nap(elapsed.clamp(Duration::from_millis(5), LONGEST_NAP).min(left));
+        nap(elapsed.clamp(Duration::from_millis(5), LONGEST_NAP).min(limit - elapsed));
     }
 }
 

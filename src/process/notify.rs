@@ -5,20 +5,18 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Job, run_unsupervised, shell};
+use super::{Job, Output, run_unsupervised, shell};
 use crate::escape;
 use crate::exit::Exit;
 use crate::secrets::Secrets;
-use crate::stream::OutputTail;
 
 pub const SUBJECT_VARIABLE: &str = "REFILL_LOOP_SUBJECT";
 const LIMIT: Duration = Duration::from_secs(20);
 
 /// The machine's own mailer, which cron uses too.
 pub fn mailer() -> Option<PathBuf> {
-    ["sendmail", "/usr/sbin/sendmail", "/usr/lib/sendmail"]
-        .into_iter()
-        .find_map(|name| which::which(name).ok())
+    let names = ["sendmail", "/usr/sbin/sendmail", "/usr/lib/sendmail"];
+    names.into_iter().find_map(|name| which::which(name).ok())
 }
 
 /// Hands `message` to the mailer with its first line as the subject, which cron can't do. It goes to
@@ -35,15 +33,12 @@ pub fn mail(message: &str) -> Result<()> {
 pub fn send(script: &str, message: String) -> Result<()> {
     let mut command = shell(script);
     command.env(SUBJECT_VARIABLE, message.lines().next().unwrap_or_default());
-    let job =
-        Job { command, input: message, reader: OutputTail::default(), log: None, limit: LIMIT };
-    let finished = run_unsupervised(job).context("cannot start the --notify command")?;
-    let said = finished
-        .output
-        .last_line(&Secrets::from_environment().with_command(script))
-        .map(|line| format!(": {line}"))
-        .unwrap_or_default();
-    match finished.exit {
+    let job = Job { command, input: message, output: Output::default() };
+    let (exit, output) =
+        run_unsupervised(job, LIMIT).context("cannot start the --notify command")?;
+    let last_line = output.tail.last_line(&Secrets::from_environment().with_command(script));
+    let said = last_line.map(|line| format!(": {line}")).unwrap_or_default();
+    match exit {
         Exit::SUCCESS => Ok(()),
         Exit::TimedOut => {
             bail!("the --notify command timed out after {} s{said}", LIMIT.as_secs())

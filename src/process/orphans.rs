@@ -26,23 +26,20 @@ impl Orphans {
 
     /// Reaps those that have ended. Gives the others, and whether any had. `job` is no orphan.
     pub fn reap(&mut self, job: u32) -> (Vec<Pid>, bool) {
-        let orphans = children()
-            .into_iter()
-            .filter(|pid| pid.as_raw() != job.cast_signed() && !self.spared.contains(pid));
+        let is_orphan = |pid: &Pid| pid.as_raw() != job.cast_signed() && !self.spared.contains(pid);
         let is_alive =
             |&pid: &Pid| waitpid(pid, Some(WaitPidFlag::WNOHANG)) == Ok(WaitStatus::StillAlive);
-        let (alive, ended): (Vec<_>, Vec<_>) = orphans.partition(is_alive);
+        let (alive, ended): (Vec<_>, Vec<_>) =
+            children().into_iter().filter(is_orphan).partition(is_alive);
         self.asked.retain(|pid| alive.contains(pid));
         (alive, !ended.is_empty())
     }
 
     /// Gives whether to look again. One that has just ended may have left children of its own.
     pub fn signal(&mut self, job: u32, signal: Signal) -> bool {
-        let (alive, any_ended) = self.reap(job);
-        let mut any = any_ended;
+        let (alive, mut any) = self.reap(job);
         for pid in alive.into_iter().filter(|&pid| !is_notifier(pid) && !is_git_housekeeping(pid)) {
-            let is_in_group =
-                getpgid(Some(pid)).is_ok_and(|group| group.as_raw() == job.cast_signed());
+            let is_in_group = getpgid(Some(pid)) == Ok(Pid::from_raw(job.cast_signed()));
             let was_asked = is_in_group || self.asked.contains(&pid);
             any |= kill(pid, (signal == Signal::SIGKILL || !was_asked).then_some(signal)).is_ok();
             self.asked.extend((!was_asked).then_some(pid));

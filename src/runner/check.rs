@@ -12,13 +12,11 @@ use super::jobs::NOT_STARTED;
 use super::signals::must_end_now;
 use crate::calendar::clock::Stopwatch;
 use crate::exit::Exit;
-use crate::forecast::workers::Doing;
 use crate::git::work_tree::real_path;
 use crate::memory::{Check, Files, TreeEvent};
-use crate::process::{self, Finished};
+use crate::process::shell;
 use crate::report::progress::Event;
 use crate::state::logs::LogKind;
-use crate::stream::OutputTail;
 
 /// A prompt is shown so many bytes of the check's output.
 const OUTPUT_BYTES: usize = 6000;
@@ -45,15 +43,8 @@ impl Runner {
             return Ok(());
         };
         let started = Stopwatch::start();
-        let finished = self.run_job(
-            LogKind::Check,
-            process::shell(&command),
-            String::new(),
-            OutputTail::default(),
-            |_| Doing::Check,
-        )?;
-        let (exit, output) = match finished {
-            Ok(Finished { exit, output }) => (exit, output.text(OUTPUT_BYTES, &self.secrets)),
+        let (exit, output) = match self.run_job(LogKind::Check, shell(&command), String::new())? {
+            Ok((exit, output)) => (exit, output.tail.text(OUTPUT_BYTES, &self.secrets)),
             Err(error) => (NOT_STARTED, error.to_string()),
         };
         if !must_end_now() {
