@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::queue::Kind;
 use crate::report::AnswerText;
@@ -27,14 +27,13 @@ impl FromStr for Model {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (word, name) =
-            text.split_once('=').map_or((None, text), |(word, name)| (Some(word), name));
-        let kind = word.map(|word| {
-            let kind = KINDS.into_iter().find(|kind| kind.to_string() == word);
-            kind.context("the kind before = must be routine, judgment or upstream")
-        });
+        let (word, name) = text.split_once('=').unzip();
+        let name = name.unwrap_or(text);
         ensure!(!name.is_empty(), "the model needs a name");
-        Ok(Self { kind: kind.transpose()?, name: name.to_owned() })
+        let kind = KINDS.into_iter().find(|kind| word == Some(&kind.to_string()));
+        let is_known = word.is_none() || kind.is_some();
+        ensure!(is_known, "the kind before = must be routine, judgment or upstream");
+        Ok(Self { kind, name: name.to_owned() })
     }
 }
 
@@ -57,13 +56,11 @@ impl Agent {
 
     /// For `--fallback`, which is split as a shell would split it.
     pub fn from_line(line: &str) -> Result<Self> {
-        let words = shlex::split(line).filter(|words| !words.is_empty());
-        let words =
-            words.context("--fallback needs an agent's command, with every quote closed")?;
-        ensure!(
-            !line.contains(MODEL),
-            "--fallback has no {MODEL}; name its model in its own arguments"
-        );
+        let words = shlex::split(line).unwrap_or_default();
+        ensure!(!words.is_empty(), "--fallback needs an agent's command, with every quote closed");
+        if line.contains(MODEL) {
+            bail!("--fallback has no {MODEL}; name its model in its own arguments");
+        }
         Self::new(&words, &[])
     }
 
@@ -101,14 +98,11 @@ impl Agent {
 /// Each kind's model, if the `arguments` have a place for one.
 pub fn models_by_kind(arguments: &[String], models: &[Model]) -> Result<HashMap<Kind, String>> {
     let has_place = arguments.iter().any(|word| word.contains(MODEL));
-    ensure!(
-        !has_place || !models.is_empty(),
-        "the agent's arguments have {MODEL}, but no --model stands before --run"
-    );
-    ensure!(
-        has_place || models.is_empty(),
-        "--model needs {MODEL} in the agent's arguments, as in: --model {MODEL}"
-    );
+    if has_place && models.is_empty() {
+        bail!("the agent's arguments have {MODEL}, but no --model stands before --run");
+    } else if !has_place && !models.is_empty() {
+        bail!("--model needs {MODEL} in the agent's arguments, as in: --model {MODEL}");
+    }
     let model_for = |kind| {
         let named = |wanted| models.iter().rfind(|model| model.kind == wanted);
         let model = named(Some(kind)).or(named(None));

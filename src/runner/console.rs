@@ -15,6 +15,7 @@ use crate::calendar::Timestamp;
 use crate::escape::{cell, visible};
 use crate::report::progress::Event;
 use crate::report::words::duration;
+use crate::secrets::mask;
 
 /// So many lines may wait for a blocked terminal. Later ones are dropped.
 const MOST_WAITING: usize = 2000;
@@ -46,25 +47,18 @@ impl Console {
         Ok((Self { sender, live_line: String::new(), can_redraw }, writer))
     }
 
-    pub fn print(&mut self, event: &Event) {
-        let time = Timestamp::now()
-            .map(|now| now.format("%Y-%m-%d %H:%M:%S").to_string())
-            .unwrap_or_default();
-        let (dim, style) = (Style::new().dimmed(), event.style);
-        let line = format!(
-            "{dim}{time}{dim:#}  {style}{:9}{style:#}  {}\n",
-            event.label,
-            cell(&crate::secrets::mask(&event.text))
-        );
+    pub fn print(&mut self, Event { style, label, text }: &Event) {
+        let time = Timestamp::now().map(|now| now.format("%Y-%m-%d %H:%M:%S").to_string());
+        let (dim, time, text) = (Style::new().dimmed(), time.unwrap_or_default(), mask(text));
+        let line = format!("{dim}{time}{dim:#}  {style}{label:9}{style:#}  {}\n", cell(&text));
         self.live_line.clear();
         let _ = self.sender.try_send(ConsoleOutput::Line(line));
     }
 
     /// On standard error.
     pub fn warn(&self, warning: &str) {
-        let _ = self
-            .sender
-            .try_send(ConsoleOutput::Warning(format!("warning: {}\n", visible(warning))));
+        let line = format!("warning: {}\n", visible(warning));
+        let _ = self.sender.try_send(ConsoleOutput::Warning(line));
     }
 
     /// Shows for how long `what` has gone on, and what it is at `now`.
@@ -106,9 +100,7 @@ fn write(receiver: &Receiver<ConsoleOutput>) {
             let _ = terminal.clear_line();
         }
         let _ = match output {
-            ConsoleOutput::Line(line) => {
-                anstream::AutoStream::auto(io::stdout()).write_all(line.as_bytes())
-            }
+            ConsoleOutput::Line(line) => anstream::stdout().write_all(line.as_bytes()),
             // A line that wraps could not be cleared.
             ConsoleOutput::Live(line) => terminal.write_str(&fit(&line, terminal.size().1.into())),
             ConsoleOutput::Warning(line) => io::stderr().write_all(line.as_bytes()),

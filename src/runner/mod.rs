@@ -93,11 +93,11 @@ pub fn run(settings: Settings, mut caller: Caller, mut call: Call) -> Result<Opt
     // A mistake in the command line is refused, and not waited out.
     caller.repository = None;
     let News { resumed, number, .. } = caller.next_work(&call)?.1;
-    let agents =
-        [Some(&settings.agent), settings.fallback.as_ref()].into_iter().flatten().map(Agent::line);
-    let commands = agents.chain(settings.check.clone()).chain(settings.notify.clone());
-    let secrets =
-        commands.fold(Secrets::from_environment(), |secrets, line| secrets.with_command(&line));
+    let mut secrets = Secrets::from_environment().with_command(&settings.agent.line());
+    let fallback = settings.fallback.as_ref().map(Agent::line);
+    for line in [&fallback, &settings.check, &settings.notify].into_iter().flatten() {
+        secrets = secrets.with_command(line);
+    }
     call.check_command = settings.check.as_ref().map(|command| secrets.mask(command).into_owned());
     call.command = Some(xxhash_rust::xxh3::xxh3_64(settings.agent.line().as_bytes()) >> 32);
     call.has_fallback = settings.fallback.is_some();
@@ -105,6 +105,7 @@ pub fn run(settings: Settings, mut caller: Caller, mut call: Call) -> Result<Opt
     lock.beat(Doing::Unknown);
     signals::listen()?;
     let (console, writer) = Console::open()?;
+    let (name, unsent) = (caller.names.project.clone(), lock.path.with_extension("outbox"));
     let mut runner = Runner {
         supervisor: Supervisor::start().context("cannot start a shell")?,
         project: std::env::current_dir().context("cannot find the current folder")?,
@@ -123,12 +124,7 @@ pub fn run(settings: Settings, mut caller: Caller, mut call: Call) -> Result<Opt
         secrets,
         shown_reason: String::new(),
         shown_warnings: Vec::new(),
-        outbox: Outbox::open(
-            settings.notify.clone(),
-            caller.names.project.clone(),
-            caller.folder.runner_file(&call.worker).with_extension("outbox"),
-            console.clone(),
-        ),
+        outbox: Outbox::open(settings.notify.clone(), name, unsent, console.clone()),
         console,
         settings,
         caller,
@@ -146,21 +142,21 @@ impl Runner {
         while shutdown().is_none() {
             let queue_before = self.caller.input.stamp();
             self.clear_up()?;
-            let next =
-                shutdown().is_none().then(|| self.persist(|caller, call| caller.next(call, false)));
-            let Some((answer, text, news)) = next.transpose()?.flatten() else { break };
-            self.tell(news);
-            match answer {
-                Answer::Unit(unit) => self.run_unit(&unit, &text)?,
-                Answer::Stop(_) if self.settings.until_stop => {
-                    self.show_reason(&answer, &text);
-                    break;
-                }
-                _ => {
-                    self.show_reason(&answer, &text);
-                    self.stand_by(&answer, queue_before)?;
-                }
+            if shutdown().is_some() {
+                break;
             }
+            let next = self.persist(|caller, call| caller.next(call, false))?;
+            let Some((answer, text, news)) = next else { break };
+            self.tell(news);
+            if let Answer::Unit(unit) = &answer {
+                self.run_unit(unit, &text)?;
+                continue;
+            }
+            self.show_reason(&answer, &text);
+            if self.settings.until_stop && matches!(answer, Answer::Stop(_)) {
+                break;
+            }
+            self.stand_by(&answer, queue_before)?;
         }
         // A finished row's check is the end of its unit.
         let is_unchecked = self.has_started_agent && self.check_is_due && self.open_row.is_none();
@@ -172,15 +168,12 @@ impl Runner {
     fn clear_up(&mut self) -> Result<()> {
         self.look_when_unlocked();
         let with_leftovers = self.watcher.as_ref().and_then(Watcher::row_with_leftovers);
-        let open_row = self
-            .open_row
-            .filter(|_| self.check_is_due && self.settings.check.is_some())
-            .or(with_leftovers);
+        let needs_check = self.check_is_due && self.settings.check.is_some();
+        let open_row = self.open_row.filter(|_| needs_check).or(with_leftovers);
         if open_row.is_some() || self.tree_has_fault() {
             let Some((next, news)) = self.persist(Caller::next_work)? else { return Ok(()) };
-            if std::mem::replace(&mut self.resumed, news.resumed) != news.resumed
-                && self.tree_has_fault()
-            {
+            let is_resumed = std::mem::replace(&mut self.resumed, news.resumed) != news.resumed;
+            if is_resumed && self.tree_has_fault() {
                 self.accept_tree();
                 return self.clear_up();
             }
@@ -212,10 +205,9 @@ impl Runner {
         let has_changed = self.after_unit();
         self.note_changes_to_check(&files_of_check);
         self.check_is_due |= has_changed;
-        // It is what this repair is judged by.
-        if unit.work == Work::Repair(Repair::Check)
-            && (has_changed || self.call.exit == Exit::SUCCESS)
-        {
+        let may_be_mended = has_changed || self.call.exit == Exit::SUCCESS;
+        // The check is what this repair is judged by.
+        if unit.work == Work::Repair(Repair::Check) && may_be_mended {
             self.check()?;
         }
         let (outcome, has_company) = self.record()?;
@@ -241,28 +233,20 @@ impl Runner {
 
     /// Sleeps on a stop or a wait, but keeps an eye on a tree or a check that is its cause.
     fn stand_by(&mut self, answer: &Answer, queue: crate::input::Stamp) -> Result<()> {
-        let is_for_check = self.check_fails()
-            && matches!(
-                answer,
-                Answer::Stop(
-                    Stop::MaxIdle { .. } | Stop::SameRowLimit { repair: Some(Repair::Check), .. }
-                )
-            );
+        let stop = if let Answer::Stop(stop) = answer { Some(stop) } else { None };
+        let is_for_check = matches!(
+            stop,
+            Some(Stop::MaxIdle { .. } | Stop::SameRowLimit { repair: Some(Repair::Check), .. })
+        );
         let age = self.watcher.as_ref().filter(|_| self.tree_has_fault()).map(Watcher::age);
-        let spans = [
-            age.map(|age| work_tree::LOOK_AGAIN.saturating_sub(age)),
-            is_for_check.then_some(CHECK_AGAIN),
-        ];
         let now = Timestamp::now()?;
-        let until =
-            spans.into_iter().flatten().map(|span| now.plus(span)).chain(answer.until()).min();
-        let label =
-            if let Answer::Stop(stop) = answer { words::stop_label(stop) } else { "Waiting" };
-        self.sleep(until, &format!("{label},"), queue)?;
+        let next_look = age.map(|age| now.plus(work_tree::LOOK_AGAIN.saturating_sub(age)));
+        let next_check = (is_for_check && self.check_fails()).then(|| now.plus(CHECK_AGAIN));
+        let until = [next_look, next_check, answer.until()].into_iter().flatten().min();
+        self.sleep(until, &format!("{},", stop.map_or("Waiting", words::stop_label)), queue)?;
         self.look_at_tree(true);
         // A repair is not paid for on an old result.
-        let is_stale =
-            self.check_fails() && matches!(answer, Answer::Stop(_)) && !self.tree_has_fault();
+        let is_stale = self.check_fails() && stop.is_some() && !self.tree_has_fault();
         if is_stale && !self.check_is_due { self.check_once() } else { Ok(()) }
     }
 
@@ -273,11 +257,8 @@ impl Runner {
         }
         self.number = number;
         if let Some(((kind, span), ending)) = self.ran_for.take().zip(ended) {
-            self.console.print(&Event::ended(
-                (kind == LogKind::Unit).then_some(number),
-                &ending,
-                span,
-            ));
+            let number = (kind == LogKind::Unit).then_some(number);
+            self.console.print(&Event::ended(number, &ending, span));
         }
         self.call.events.drain(..).for_each(|event| self.console.print(&Event::of_tree(&event)));
         // Until the tree is in order, the queue may not have been looked at.

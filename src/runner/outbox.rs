@@ -44,10 +44,8 @@ pub struct Outbox {
 
 impl Outbox {
     pub fn open(command: Option<String>, project: String, file: PathBuf, console: Console) -> Self {
-        let unsent = fs::read(&file)
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-            .unwrap_or_default();
+        let bytes = fs::read(&file).unwrap_or_default();
+        let unsent = serde_json::from_slice(&bytes).unwrap_or_default();
         Self { command, project, file, console, unsent, sending: None, last_failure: None }
     }
 
@@ -79,16 +77,12 @@ impl Outbox {
 
     /// Takes the result of what is being sent, and starts on the next.
     fn go_on(&mut self, is_closing: bool) {
-        let is_empty = self.unsent.messages.is_empty() && self.unsent.questions.is_empty();
-        let Some((command, Ok(now))) =
-            self.command.clone().filter(|_| !is_empty).map(|it| (it, Timestamp::now()))
-        else {
-            return;
-        };
+        let before = (self.unsent.messages.len(), self.unsent.questions.len());
+        let Some(command) = self.command.clone().filter(|_| before != (0, 0)) else { return };
+        let Ok(now) = Timestamp::now() else { return };
         let is_over = |start: Option<Timestamp>, span| {
             start.is_none_or(|start| !now.is_within(start, start.plus(span)))
         };
-        let before = (self.unsent.messages.len(), self.unsent.questions.len());
         match self.sending.take().and_then(|thread| thread.join().ok()) {
             Some(Ok(())) => drop(self.unsent.messages.remove(0)),
             Some(Err(error)) => {
@@ -105,18 +99,22 @@ impl Outbox {
             messages.push((now, alert::questions(&self.project, &std::mem::take(questions))));
             *last_question = Some(now);
         }
-        if let Some((time, message)) = messages.first().filter(|(time, _)| {
-            is_over(self.last_failure, (now.since(*time) / 4).clamp(RETRY, HOUR))
-        }) {
-            let late = (now.since(*time) >= RETRY).then(|| {
-                format!("\nThis is from {}, and could not be sent then.\n", when(*time, now))
-            });
-            let (message, runner) =
-                (message.clone() + &late.unwrap_or_default(), thread::current());
-            let send = move || (notify::send(&command, message), runner.unpark()).0;
+        if let Some((time, mut message)) = messages.first().cloned()
+            && is_over(self.last_failure, (now.since(time) / 4).clamp(RETRY, HOUR))
+        {
+            if now.since(time) >= RETRY {
+                let then = when(time, now);
+                message += &format!("\nThis is from {then}, and could not be sent then.\n");
+            }
+            let runner = thread::current();
+            let send = move || {
+                let result = notify::send(&command, message);
+                runner.unpark();
+                result
+            };
             self.sending = thread::Builder::new().spawn(send).ok();
         }
-        if before != (self.unsent.messages.len(), self.unsent.questions.len()) {
+        if before != (messages.len(), questions.len()) {
             self.save();
         }
     }

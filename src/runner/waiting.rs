@@ -37,10 +37,8 @@ impl Runner {
                 Err(error) => format!("{error:#}"),
             };
             if error != shown {
-                self.console.print(&Event::note(
-                    "wait",
-                    format!("{error}; trying again until that is fixed"),
-                ));
+                let text = format!("{error}; trying again until that is fixed");
+                self.console.print(&Event::note("wait", text));
                 self.lock.note_error(&error);
             }
             if started.elapsed() > LONG_FAILURE && !std::mem::replace(&mut has_told, true) {
@@ -115,11 +113,8 @@ impl Runner {
             if self.watcher.is_some() && self.caller.input.stamp() != queue {
                 self.let_edits_settle();
             }
-            if has_changed
-                || !now.is_within(start, end)
-                || now.day() != start.day()
-                || shutdown().is_some()
-            {
+            let is_over = !now.is_within(start, end) || now.day() != start.day();
+            if has_changed || is_over || shutdown().is_some() {
                 return Ok(());
             }
             self.ensure_project()?;
