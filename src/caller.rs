@@ -53,16 +53,8 @@ impl Caller {
         refill_order: Option<String>,
     ) -> Self {
         let repository = folder.queue.as_deref().and_then(|queue| Repository::around(queue).ok());
-        Self {
-            input,
-            names,
-            folder,
-            today,
-            refill_order,
-            repository,
-            loaded: Loaded::default(),
-            journal: None,
-        }
+        let (loaded, journal) = (Loaded::default(), None);
+        Self { input, names, folder, today, refill_order, repository, loaded, journal }
     }
 
     /// Ends the worker's unit if it has one, and starts its next. With `peek`, nothing is recorded.
@@ -72,17 +64,14 @@ impl Caller {
         let ((answer, text), news) = self.call(call, peek, |memory, queue, call, step| {
             let answer = dispatch::choose(memory, queue, &step.seen, call);
             step.start(memory, queue, call, &answer);
-            let last_try = if let Answer::Unit(unit) = &answer {
-                unit.context.earlier.last.as_ref()
-            } else {
-                None
+            let last_try = match &answer {
+                Answer::Unit(unit) => unit.context.earlier.last.as_ref(),
+                _ => None,
             };
-            let log = last_try
-                .map(|it| logs.join(log_name(it.number, LogKind::Unit)))
-                .filter(|log| log.exists());
-            let (refill_order, last_log) = (order.as_deref(), log.as_deref());
-            let wording =
-                Wording { file: &file, refill_order, worker: Some(&call.worker), last_log };
+            let log = last_try.map(|it| logs.join(log_name(it.number, LogKind::Unit)));
+            let last_log = log.as_deref().filter(|log| log.exists());
+            let (file, refill_order, worker) = (&file, order.as_deref(), Some(&call.worker));
+            let wording = Wording { file, refill_order, worker, last_log };
             let text = AnswerText::new(&answer, queue, &wording);
             (answer, text)
         })?;
@@ -148,43 +137,19 @@ impl Caller {
 
         let has_unit_out = memory.workers.keys().any(|worker| memory.unit_out(worker).is_some());
         let is_elsewhere = call.tree.as_ref().is_some_and(|tree| tree.fault.is_some());
-        let may_be_gone = queue_path.is_none()
-            && (has_unit_out || is_elsewhere || memory.file != FileState::Sound);
-        let bytes = match piped {
-            None if memory.file == FileState::Sound => {
-                self.input.read_when_saved(&memory.rows.outline.last_words)
-            }
-            _ => piped.map_or_else(|| self.input.read(), Ok),
-        };
+        let is_sound = memory.file == FileState::Sound;
+        let may_be_gone = queue_path.is_none() && (has_unit_out || is_elsewhere || !is_sound);
+        let last_words = if is_sound { memory.rows.outline.last_words.as_str() } else { "" };
+        let bytes = piped.map_or_else(|| self.input.read_when_saved(last_words), Ok);
         let queue_is_missing = bytes.is_err() && may_be_gone && self.input.is_missing();
         let bytes = if queue_is_missing { Vec::new() } else { bytes? };
         let text = self.input.decode(&bytes)?;
-        let runners =
-            memory.workers.iter().filter(|(_, call)| call.has_runner).map(|(worker, _)| worker);
-        let head = match &self.repository {
-            Some(repository) if !call.is_runner => repository.head().unwrap_or_default(),
-            _ => call.head.clone(),
-        };
-        let commits = self.repository.as_ref().zip(memory.unit_out(worker));
-        let commits =
-            commits.and_then(|(it, unit)| it.commits(&unit.head, &head, unit.started.time).ok());
-        let call = Call {
-            now: Timestamp::now()?,
-            head,
-            commits: commits.unwrap_or_default(),
-            live_runners: runners
-                .filter(|it| *it != worker && self.folder.runner_is_alive(it))
-                .cloned()
-                .collect(),
-            queue_path,
-            queue_is_missing,
-            ..call.clone()
-        };
+        let call = Call { queue_path, queue_is_missing, ..self.with_facts(call, memory)? };
         let mut queue =
             self.input.named(Queue::read(&text, self.today.unwrap_or(call.now.day())))?;
 
-        let (last, has_unseen_company) =
-            (memory.workers.get(worker).cloned(), call.has_unseen_company(memory));
+        let last = memory.workers.get(worker).cloned();
+        let has_unseen_company = call.has_unseen_company(memory);
         let mut step = dispatch::end_unit(memory, &mut queue, &call);
         let result = then(memory, &mut queue, &call, &mut step);
         let of_queue = queue.warnings().iter().filter(|_| !queue_is_missing);
@@ -192,18 +157,11 @@ impl Caller {
         if call.check.as_ref().is_some_and(|check| !check.passed && !memory.is_broken(check)) {
             warnings.push("the check has never passed, so it is not enforced".to_owned());
         }
-        let scene = Scene {
-            names: &self.names,
-            queue: &queue,
-            ids: &step.seen.ids,
-            memory,
-            worker,
-            now: call.now,
-        };
+        let (names, ids) = (&self.names, &step.seen.ids);
+        let scene = Scene { names, queue: &queue, ids, memory, worker, now: call.now };
         let alerts = step.alerts.iter().map(|alert| scene.word(alert)).collect();
-
-        let (resumed, number) =
-            (memory.resumed, memory.units_of(worker).next_back().map_or(0, |it| it.number));
+        let number = memory.units_of(worker).next_back().map_or(0, |unit| unit.number);
+        let resumed = memory.resumed;
 
         // Two runners that sleep would otherwise wake each other for ever.
         let is_repeat = call.is_runner && last.is_some_and(|last| repeats(&step.record, &last));
@@ -219,17 +177,27 @@ impl Caller {
             self.loaded = loaded;
         }
         self.journal = journal.into_file().or(self.journal.take());
-        Ok((
-            result,
-            News {
-                ended: step.record.ended,
-                alerts,
-                warnings,
-                number,
-                resumed,
-                has_unseen_company,
-            },
-        ))
+        let ended = step.record.ended;
+        Ok((result, News { ended, alerts, warnings, number, resumed, has_unseen_company }))
+    }
+
+    /// `call`, with what git, the clock and the other runners' locks say now.
+    fn with_facts(&self, call: &Call, memory: &Memory) -> Result<Call> {
+        let mut call = Call { commits: Default::default(), ..call.clone() };
+        if let Some(repository) = &self.repository {
+            if !call.is_runner {
+                call.head = repository.head().unwrap_or_default();
+            }
+            if let Some(unit) = memory.unit_out(&call.worker) {
+                let commits = repository.commits(&unit.head, &call.head, unit.started.time);
+                call.commits = commits.unwrap_or_default();
+            }
+        }
+        call.now = Timestamp::now()?;
+        let runners = memory.workers.iter().filter(|(_, last)| last.has_runner);
+        let others = runners.map(|(worker, _)| worker.clone()).filter(|it| *it != call.worker);
+        call.live_runners = others.filter(|worker| self.folder.runner_is_alive(worker)).collect();
+        Ok(call)
     }
 }
 
@@ -244,8 +212,8 @@ fn repeats(record: &Record, last: &LastCall) -> bool {
         }
     };
     matches!(record.answer, Some(RecordedAnswer::Stop(_) | RecordedAnswer::Wait(_)))
-        && (&record.answer, record.day, &record.check, true)
-            == (&last.answer, last.at.day, &last.check, last.has_runner)
+        && last.has_runner
+        && (&record.answer, record.day, &record.check) == (&last.answer, last.at.day, &last.check)
         && record.time.is_within(last.at.time, last.at.time.plus(HOUR))
         && record.changes.as_ref().is_none_or(is_unchanged)
 }

@@ -51,11 +51,9 @@ impl Input {
     pub fn read_when_saved(&self, last_words: &str) -> Result<Vec<u8>> {
         let (started, read) = (Instant::now(), self.read());
         let is_whole = |bytes: &Vec<u8>| {
-            Text::decode(bytes).is_ok_and(|text| {
-                let text = text.as_str();
-                text.rfind(last_words.trim_end()).is_some()
-                    && (text.ends_with(['\n', '\r']) || !last_words.ends_with('\n'))
-            })
+            let Ok(text) = Text::decode(bytes) else { return false };
+            let has_break = text.as_str().ends_with(['\n', '\r']) || !last_words.ends_with('\n');
+            has_break && text.as_str().rfind(last_words.trim_end()).is_some()
         };
         if last_words.is_empty() || read.as_ref().is_ok_and(is_whole) {
             return read;
@@ -79,8 +77,7 @@ impl Input {
     }
 
     pub fn named<T>(&self, result: Result<T>) -> Result<T> {
-        result.with_context(|| {
-            if self.is_stdin() { "- (standard input)".to_owned() } else { self.name.clone() }
-        })
+        let name = if self.is_stdin() { "- (standard input)" } else { &self.name };
+        result.with_context(|| name.to_owned())
     }
 }
