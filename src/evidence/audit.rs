@@ -65,18 +65,12 @@ pub fn audit(queue: &mut Queue, folder: &Folder, now: Timestamp) -> Result<Audit
     })?;
     let mut memory = loaded.memory;
     memory.rows.outline = journal.outline();
-    ensure!(
-        memory.last_call().is_some(),
-        "{}: the loop has recorded no call there",
-        folder.path.display()
-    );
+    let path = folder.path.display();
+    ensure!(memory.last_call().is_some(), "{path}: the loop has recorded no call there");
     folder.check_queue(&memory)?;
     let step = look_ahead(&mut memory, queue, Call { now, ..Call::default() });
-    let repository = folder
-        .queue
-        .as_deref()
-        .context("standard input has no repository")
-        .and_then(Repository::around);
+    let file = folder.queue.as_deref().context("standard input has no repository");
+    let repository = file.and_then(Repository::around);
     let head = repository.as_ref().ok().and_then(|it| it.head()?.commit);
     counter.enter(step.record.changes.as_ref(), &CallTime { time: now, head });
 
@@ -91,17 +85,13 @@ pub fn audit(queue: &mut Queue, folder: &Folder, now: Timestamp) -> Result<Audit
     match repository {
         Err(cause) => audit.without_git = Some(cause.to_string()),
         Ok(repository) => {
-            let files: Vec<_> = journal::FILES
-                .iter()
-                .map(|file| folder.path.join(file))
-                .chain(folder.queue.clone())
-                .collect();
+            let mut files = journal::FILES.map(|file| folder.path.join(file)).to_vec();
+            files.extend(folder.queue.clone());
             let since = worked.iter().map(|(_, first_try, _)| first_try.time).min().unwrap_or(now);
-            let commits = WorkCommits::since(&repository, (since, now), &files)?;
+            let commits = WorkCommits::since(&repository, since, now, &files)?;
             for origin in [Origin::Refill, Origin::Other] {
-                let empty = worked
-                    .iter()
-                    .filter(|(of, first, last)| *of == origin && !commits.any_between(first, last));
+                let rows = worked.iter().filter(|(of, ..)| *of == origin);
+                let empty = rows.filter(|(_, first, last)| !commits.any_between(first, last));
                 audit.of(origin).nothing_to_show = Some(empty.count());
             }
         }

@@ -12,22 +12,21 @@ const YEAR: i64 = 366 * 24 * 60 * 60;
 pub fn corrected(times: &[i64], now: i64) -> Vec<i64> {
     let is_possible = |time: &i64| (EARLIEST..now + YEAR).contains(time);
     let mut neighbour = times.iter().copied().find(is_possible).unwrap_or(now);
-    let possible = times.iter().map(|time| {
-        neighbour = Some(*time).filter(is_possible).unwrap_or(neighbour);
-        neighbour
-    });
-    let times: Vec<_> = possible.collect();
+    let mut times = times.to_vec();
+    for time in &mut times {
+        neighbour = if is_possible(time) { *time } else { neighbour };
+        *time = neighbour;
+    }
 
     let mut latest = i64::MIN;
-    let ordered = times.iter().enumerate().map(|(index, &time)| {
-        let time = match times[index + 1..] {
-            [next, after, ..] if time > after && next >= latest => time.min(next),
-            _ => time,
-        };
-        latest = latest.max(time);
-        latest
-    });
-    ordered.collect()
+    for index in 0..times.len() {
+        latest = latest.max(match times[index..] {
+            [time, next, after, ..] if time > after && next >= latest => time.min(next),
+            _ => times[index],
+        });
+        times[index] = latest;
+    }
+    times
 }
 
 #[cfg(test)]
@@ -49,10 +48,8 @@ mod tests {
             ([unset, unset, far, far], [0; 4]),
         ];
         for (stated, wanted) in cases {
-            assert_eq!(
-                corrected(&stated.map(|time| NOW + time), NOW),
-                wanted.map(|time| NOW + time)
-            );
+            let [stated, wanted] = [stated, wanted].map(|times| times.map(|time| NOW + time));
+            assert_eq!(corrected(&stated, NOW), wanted);
         }
     }
 }

@@ -30,15 +30,14 @@ impl WorkCommits {
     /// to the loop's `own_files` are not work.
     pub fn since(
         repository: &Repository,
-        (since, now): (Timestamp, Timestamp),
+        since: Timestamp,
+        now: Timestamp,
         own_files: &[PathBuf],
     ) -> Result<Self> {
         repository.check_version()?;
         let since = format!("--max-age={}", since.unix_seconds().max(0));
-        let log = repository.log(
-            &["HEAD", "--branches", "--date-order", "--no-renames", "--diff-merges=off", &since],
-            &[],
-        )?;
+        let options = ["HEAD", "--branches", "--date-order", "--no-renames", "--diff-merges=off"];
+        let log = repository.log(&[&options[..], &[&since]].concat(), &[])?;
         // A queue that was never committed has no history, and no name to leave out.
         let mut bookkeeping =
             History::of_queue(repository, now).map(|history| history.names).unwrap_or_default();

@@ -111,17 +111,14 @@ fn log_of(repository: &Repository, name: &str) -> Result<Vec<Commit>> {
     commits.retain(|commit| !commit.changes.is_empty());
     // `--follow` goes on into the file that this one was copied from. That is right only if it was
     // moved, and a link was left in its place.
-    let mut end = commits.len();
     for (index, commit) in commits.iter().enumerate().filter(|(_, it)| it.changes[0].is_copy) {
-        let is_now_link = |change: &Change| {
-            change.blob.is_none() && Some(&change.path) == commit.changes[0].source.as_ref()
-        };
+        let source = commit.changes[0].source.as_ref();
+        let is_now_link = |change: &Change| change.blob.is_none() && Some(&change.path) == source;
         if !all_changes(repository, commit)?.iter().any(is_now_link) {
-            end = index + 1;
+            commits.truncate(index + 1);
             break;
         }
     }
-    commits.truncate(end);
     commits.reverse();
     Ok(commits)
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
+use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result};
 
 use super::history::History;
 use crate::calendar::{Day, Timestamp};
@@ -73,9 +74,10 @@ pub fn replay(path: &Path, outlook: &Outlook, now: Timestamp) -> Result<Replay> 
     // A queue that was moved out of the repository has its history where its link is.
     let link = real_path(&std::path::absolute(path)?.with_file_name(""))
         .join(path.file_name().unwrap_or_default());
-    let (history, repository) = open(&real_path(path)).or_else(|error| {
-        if link.is_symlink() { open(&link).map_err(|_| error) } else { Err(error) }
-    })?;
+    let (history, repository) = match open(&real_path(path)) {
+        Err(error) if link.is_symlink() => open(&link).map_err(|_| error)?,
+        opened => opened?,
+    };
     let mut replay = Replay { mornings: Vec::new(), notes: notes(&history, &repository)? };
 
     let versions = &history.versions;
@@ -90,12 +92,11 @@ pub fn replay(path: &Path, outlook: &Outlook, now: Timestamp) -> Result<Replay> 
         let from = version.time.first_morning_forecast();
         let first = from.max(end.plus(-MOST_MORNINGS));
         replay.notes.extend((from < first).then(|| Caveat::LongPause { from, to: first.plus(-1) }));
-        let outlook =
-            Outlook { days: end.days_after(first).max(0).cast_unsigned(), ..outlook.clone() };
+        let days = end.days_after(first).max(0).cast_unsigned();
+        let outlook = Outlook { days, ..outlook.clone() };
 
-        let (day, text) =
-            (version.time.day(), bytes.map_or_else(|| Err(anyhow!("deleted")), Text::decode));
-        let read = text.and_then(|text| {
+        let day = version.time.day();
+        let read = bytes.context("deleted").and_then(Text::decode).and_then(|text| {
             let queue = Queue::read(&text, first)?;
             *closed.entry(day).or_default() += close(&mut rows, &queue);
             replay.add_mornings(&queue, &outlook);
@@ -116,10 +117,8 @@ fn notes(history: &History, repository: &Repository) -> Result<Vec<Caveat>> {
     let versions = history.merged_versions(repository)?;
     let merges = history.versions.iter().enumerate().filter_map(|(index, version)| {
         let before = index.checked_sub(1).map(|before| history.versions[before].time);
-        Some((
-            before.map_or(std::time::Duration::MAX, |before| version.time.since(before)),
-            version.merged.clone()?,
-        ))
+        let took = before.map_or(Duration::MAX, |before| version.time.since(before));
+        Some((took, version.merged.clone()?))
     });
     let notes = [
         repository.is_shallow()?.then_some(Caveat::Shallow),

@@ -4,7 +4,7 @@ use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
 use crate::git::work_tree::{WorkTree, real_path};
 use crate::input::Input;
@@ -41,15 +41,11 @@ impl Folder {
         if memory.queue.as_deref() == Some(&relative) {
             return Ok(None);
         }
-        if let Some(own) =
-            memory.queue.as_ref().and_then(|own| folder.join(own).canonicalize().ok())
-        {
-            ensure!(
-                own == *queue,
-                "{}: this state folder serves {}; give {} another folder with --state",
-                self.path.display(),
-                own.display(),
-                queue.display(),
+        let own = memory.queue.as_ref().and_then(|own| folder.join(own).canonicalize().ok());
+        if let Some(own) = own.filter(|own| own != queue) {
+            let [path, own, queue] = [&self.path, &own, queue].map(|path| path.display());
+            bail!(
+                "{path}: this state folder serves {own}; give {queue} another folder with --state"
             );
         }
         Ok(Some(relative.into_owned()))

@@ -83,13 +83,9 @@ impl Journal {
             |it: &Loaded| it.end > 0 && fingerprint(file, it.end).ok() == Some(it.fingerprint);
         let mut loaded = Some(last).filter(is_ours).unwrap_or_else(|| {
             let bytes = fs::read(self.folder.join(SNAPSHOT)).unwrap_or_default();
-            let decoded = snapshot::decode(&bytes).map(|(end, fingerprint, memory)| Loaded {
-                memory,
-                end,
-                fingerprint,
-                ..Loaded::default()
-            });
-            let loaded = decoded.filter(is_ours).unwrap_or_default();
+            let (end, fingerprint, memory) = snapshot::decode(&bytes).unwrap_or_default();
+            let decoded = Loaded { memory, end, fingerprint, ..Loaded::default() };
+            let loaded = if is_ours(&decoded) { decoded } else { Loaded::default() };
             Loaded { snapshot_due: snapshot_due(loaded.end, bytes.len() as u64), ..loaded }
         });
         self.read_on(&mut loaded, Memory::apply)?;
@@ -153,7 +149,7 @@ impl Journal {
             let lines = FILES.map(|file| format!("/{file}\n")).concat();
             let old = fs::read_to_string(self.folder.join(GITIGNORE)).ok();
             if old.is_none_or(|old| old == lines.replace(&format!("/{OUTLINE}\n"), "")) {
-                self.write_whole(GITIGNORE, |mut file| file.write_all(lines.as_bytes()))?;
+                self.replace(GITIGNORE, |mut file| file.write_all(lines.as_bytes()))?;
             }
             let metadata = file.metadata()?;
             #[cfg(unix)]
@@ -170,9 +166,8 @@ impl Journal {
             if record.answer.is_some() { file.sync_data() } else { Ok(()) }
         };
         // No unit goes out after a failure, so its record must not stay either.
-        write(file)
-            .inspect_err(|_| drop(file.set_len(loaded.end)))
-            .with_context(|| name(&self.folder))?;
+        let written = write(file).inspect_err(|_| drop(file.set_len(loaded.end)));
+        written.with_context(|| name(&self.folder))?;
 
         let end = loaded.end + line.len() as u64;
         (loaded.length, loaded.end, loaded.lacks_newline) = (end, end, false);
@@ -180,31 +175,24 @@ impl Journal {
         if end >= loaded.snapshot_due {
             // The record is safe, and the next call can do without a snapshot.
             let folded = (end, loaded.fingerprint, &loaded.memory);
-            let size = self.write_whole(SNAPSHOT, |file| snapshot::encode(file, &folded, true));
+            let size = self.replace(SNAPSHOT, |file| snapshot::encode(file, &folded, true));
             loaded.snapshot_due = snapshot_due(end, size.unwrap_or(0));
         }
         Ok(())
     }
 
     pub fn outline(&self) -> Outline {
-        fs::read(self.folder.join(OUTLINE))
-            .ok()
-            .and_then(|bytes| snapshot::decode(&bytes))
-            .unwrap_or_default()
+        let bytes = fs::read(self.folder.join(OUTLINE)).unwrap_or_default();
+        snapshot::decode(&bytes).unwrap_or_default()
     }
 
     /// The next call can do without this too.
     pub fn save_outline(&self, loaded: &Loaded) {
-        let _ = self.write_whole(OUTLINE, |file| {
-            snapshot::encode(file, &loaded.memory.rows.outline, false)
-        });
+        let outline = &loaded.memory.rows.outline;
+        let _ = self.replace(OUTLINE, |file| snapshot::encode(file, outline, false));
     }
 
-    fn write_whole(
-        &self,
-        name: &str,
-        write: impl FnOnce(&File) -> io::Result<()>,
-    ) -> io::Result<u64> {
+    fn replace(&self, name: &str, write: impl FnOnce(&File) -> io::Result<()>) -> io::Result<u64> {
         write_whole(&self.folder.join(name), &self.folder.join(DRAFT), write)
     }
 }

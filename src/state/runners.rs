@@ -39,9 +39,8 @@ impl RunnerLock {
 
     /// The same, as of the time at which it decided to go on.
     pub fn beat_at(&mut self, now: Timestamp, doing: Doing) {
-        if doing != self.doing
-            || !self.last_beat.is_some_and(|last| now.is_within(last, last.plus(BEAT)))
-        {
+        let is_recent = self.last_beat.is_some_and(|last| now.is_within(last, last.plus(BEAT)));
+        if doing != self.doing || !is_recent {
             self.last_beat = Some(now);
             self.write(doing);
         }
@@ -69,10 +68,8 @@ impl Folder {
 
     pub fn lock_runner(&self, worker: &Worker) -> Result<RunnerLock> {
         let path = self.runner_file(worker);
-        let file = self
-            .subfolder(RUNNERS)
-            .and_then(|_| open_private(&path))
-            .with_context(|| unusable(&self.path))?;
+        let file = self.subfolder(RUNNERS).and_then(|_| open_private(&path));
+        let file = file.with_context(|| unusable(&self.path))?;
         // Another call takes the lock for an instant, to see whether it is free.
         for _ in 0..5 {
             match file.try_lock() {
@@ -99,13 +96,12 @@ impl Folder {
         let read = |worker: &Worker| {
             let path = self.runner_file(worker);
             let time = || Timestamp::from_system(path.metadata().ok()?.modified().ok()?);
-            for _ in
-                (0..30).take_while(|_| time().is_some_and(|time| now.since(time) > STANDS_STILL))
-            {
+            let stands_still = || time().is_some_and(|time| now.since(time) > STANDS_STILL);
+            for _ in (0..30).take_while(|_| stands_still()) {
                 std::thread::sleep(Duration::from_millis(100));
             }
-            let doing = serde_json::from_slice(&fs::read(&path).unwrap_or_default())
-                .unwrap_or(Doing::Unknown);
+            let bytes = fs::read(&path).unwrap_or_default();
+            let doing = serde_json::from_slice(&bytes).unwrap_or(Doing::Unknown);
             (worker.clone(), Heartbeat { time: time().unwrap_or(now), doing })
         };
         alive.map(read).collect()
