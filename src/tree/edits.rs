@@ -1,5 +1,6 @@
 //! Keeps a copy of uncommitted edits, which an agent's `git stash` or `git reset` may undo.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
@@ -85,8 +86,19 @@ impl Watcher {
         let changed = copy.files.iter().filter(|&(path, (stamp, _))| {
             path != queue && !self.is_leftover(path) && self.look.stamps.get(path) != Some(stamp)
         });
-        let (mut files, others): (Vec<_>, Vec<_>) =
-            changed.map(|(path, _)| path).partition(|&path| is_as_committed(path));
+        let stamp_now = |path: &GitPath| FileStamp::of(&self.repository, path);
+        // A file that was only renamed has kept its stamp.
+        let stamps = LazyCell::new(|| {
+            BTreeSet::from_iter(self.look.stamps.keys().chain(committed).map(stamp_now))
+        });
+        let is_deleted = |path: &GitPath| {
+            copy.files[path]
+                .0
+                .is_some_and(|old| stamp_now(path).is_none() && !stamps.contains(&Some(old)))
+        };
+        let (mut files, others): (Vec<_>, Vec<_>) = changed
+            .map(|(path, _)| path)
+            .partition(|&path| is_as_committed(path) || is_deleted(path));
         let compared = others.into_iter().take(MOST_COMPARED);
         files.extend(compared.filter(|path| self.is_overwritten(copy, path).unwrap_or(false)));
         files.sort();

@@ -273,6 +273,8 @@ impl Watcher {
             ..Effects::default()
         };
         let committed = match (&old.commit, &new.commit) {
+            // It is asked only of uncommitted files, and a tidy unit is spared a run of git.
+            _ if before.stamps.is_empty() && self.look.stamps.is_empty() => BTreeSet::new(),
             (Some(old), Some(new)) => self.repository.changed_files(old, new)?,
             _ => BTreeSet::new(),
         };

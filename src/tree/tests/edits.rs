@@ -123,3 +123,16 @@ fn only_rows_that_waited_lose_a_wait_and_only_with_all_other_edits() {
         assert_eq!(effects_of(&owner, agent).lost_waits, rows, "{owner}");
     }
 }
+
+#[test]
+fn edits_to_a_file_that_is_deleted_are_reported_but_not_if_it_was_renamed() {
+    for (agent, is_undone) in [
+        ("rm shop.py", true),
+        ("git rm -qf shop.py; git commit -qm gone", true),
+        ("mv shop.py till.py", false),
+        ("git mv shop.py till.py; git commit -qam moved", false),
+    ] {
+        let effects = effects_of("echo mine >>shop.py", agent);
+        assert_eq!(undone(&effects), Vec::from_iter(is_undone.then_some("shop.py")), "{agent}");
+    }
+}
