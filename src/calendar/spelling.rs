@@ -9,20 +9,8 @@ use regex::Regex;
 use super::Day;
 use crate::normalize::{normalize, offset_after, pattern, simplify};
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
+const MONTHS: &str =
+    "january february march april may june july august september october november december";
 
 /// `09-16`, `9/16` or `2026.09.16`. A third number after the day is a year in the wrong place.
 static NUMBERS: LazyLock<Regex> =
@@ -151,10 +139,10 @@ fn named(text: &str) -> Option<(WrittenDate, usize)> {
 }
 
 /// Of a name in full, or cut to three letters, or `sept`.
-fn month_number(word: &str) -> Option<u32> {
+pub fn month_number(word: &str) -> Option<u32> {
     let is_short = word.len() == 3 || word == "sept";
     let is_it = |name: &str| if is_short { name.starts_with(word) } else { name == word };
-    (1..).zip(MONTHS).find(|(_, name)| is_it(name)).map(|(number, _)| number)
+    (1..).zip(MONTHS.split(' ')).find(|(_, name)| is_it(name)).map(|(number, _)| number)
 }
 
 fn short_number(digits: &str) -> Option<u32> {

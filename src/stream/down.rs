@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use chrono::Month;
 use serde::{Deserialize, Serialize};
 
 use super::tidy::has_words;
+use crate::calendar::spelling::month_number;
 use crate::calendar::{DAY, Timestamp};
 
 /// Phrases are matched at the start of a word, in lower case and without punctuation.
@@ -83,7 +83,7 @@ pub fn reset_time(error: &str, now: Timestamp) -> Option<Timestamp> {
             Some(if now.since(today).as_secs() > 3600 { today.plus(DAY) } else { today })
         }
         [month, day, year, hour, minute, half @ ("am" | "pm"), ..] if month.len() == 3 => {
-            let month = month.parse::<Month>().ok()?.number_from_month();
+            let month = month_number(month)?;
             let day = day.trim_end_matches(char::is_alphabetic);
             at(&format!("{year}-{month:02}-{day:0>2}"), hour, minute, half)
         }
