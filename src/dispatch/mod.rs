@@ -56,6 +56,13 @@ struct Situation<'a> {
     call: &'a Call,
 }
 
+impl Memory {
+    /// What came before the last `--resume` counts toward nothing but the caps.
+    pub(crate) fn is_since_resume(&self, at: Moment) -> bool {
+        at.call > self.resumed
+    }
+}
+
 /// Takes in how the queue has changed, and ends the unit that the caller has out.
 pub fn end_unit(memory: &mut Memory, queue: &mut Queue, call: &Call) -> Step {
     let mut step = look(memory, queue, call, Some(call.exit));

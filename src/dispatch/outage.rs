@@ -53,7 +53,7 @@ pub fn outages(memory: &Memory, worker: &Worker, agent: AgentRole) -> Vec<Outage
             since: time_off
                 .filter(|_| cause != Some(DownCause::Login))
                 .map_or(since, |it| it.until.max(since)),
-            until: end.probes.answered.or((end.at.call < memory.resumed).then_some(end.at.time)),
+            until: end.probes.answered,
             cause,
             resets: heard().find_map(|it| it.resets).filter(|_| cause != Some(DownCause::Login)),
             message: heard().find_map(|it| it.one_line()),
@@ -87,7 +87,7 @@ fn failure<'m>(
     let end = unit
         .end
         .as_ref()
-        .filter(|end| end.at.call > memory.resumed && end.probes.answered.is_none())?;
+        .filter(|end| memory.is_since_resume(end.at) && end.probes.answered.is_none())?;
     (end.outcome() == Outcome::Failed || end.met_outage()).then_some((unit, end))
 }
 
@@ -127,7 +127,7 @@ impl Situation<'_> {
 
     fn max_usage(&self) -> Option<Wait> {
         let (at, plan) =
-            self.memory.plan.as_ref().filter(|(at, _)| at.call > self.memory.resumed)?;
+            self.memory.plan.as_ref().filter(|(at, _)| self.memory.is_since_resume(*at))?;
         let window = plan.over(self.call.limits.max_usage?, self.call.now)?;
         let until = window.resets.or_else(|| self.still_to_come(at.time, USUAL_WINDOW))?;
         Some(Wait::Usage { percent: window.percent, until })

@@ -12,7 +12,7 @@ pub const NEXT_GOAL: &str = "Set the next goal";
 /// row has gone out since. Gives that row's index, and the day of the last refill.
 pub fn rest(memory: &Memory, queue: &Queue, seen: &Observation) -> Option<(usize, Day)> {
     let mut last_refill = None;
-    for unit in memory.units.iter().rev().take_while(|unit| unit.started.call > memory.resumed) {
+    for unit in memory.units.iter().rev().take_while(|unit| memory.is_since_resume(unit.started)) {
         match (unit.outcome(), unit.handout.work) {
             (Some(Outcome::SetAside { waits_for: Some(id) }), _) if Some(id) != unit.row() => {
                 let index = seen.index_of(id).filter(|&index| queue.rows()[index].waits())?;

@@ -58,7 +58,8 @@ impl Situation<'_> {
         let money = cap.cost.is_some() && given.cost.is_none();
         let lacks_figure = money || (cap.tokens.is_some() && given.tokens.is_none());
         let (mut has_finished_row, mut worked) = (false, 0);
-        for (unit, end) in self.memory.ended().filter(|(_, end)| end.at.call > self.memory.resumed)
+        for (unit, end) in
+            self.memory.ended().filter(|(_, end)| self.memory.is_since_resume(end.at))
         {
             if (unit.command, unit.handout.agent) == (self.call.command, AgentRole::First) {
                 has_finished_row |= end.outcome() == Outcome::Done;

@@ -24,7 +24,7 @@ impl<'m> Tries<'m> {
     pub fn new(memory: &'m Memory, day: Day) -> Self {
         let mut tries = Self { memory, by_row: HashMap::default(), by_text: HashMap::default() };
         for unit in memory.units.iter().filter(|unit| {
-            (unit.started.day == day && unit.started.call > memory.resumed)
+            (unit.started.day == day && memory.is_since_resume(unit.started))
                 && !unit.was_turned_away()
                 && unit.outcome() != Some(Outcome::Planned { as_generator: true })
         }) {

@@ -68,14 +68,15 @@ impl Health {
     /// with its text.
     pub(crate) fn closed(&self, queue: &Queue) -> Vec<(&ClosedRow, Option<usize>)> {
         let closed = self.memory.closed.iter().filter(|row| self.is_recent(row.at.time));
-        let (ids, oldest) = (&self.seen.ids, closed.clone().map(|row| row.last_id).min());
+        let (ids, oldest) = (&self.seen.ids, closed.clone().min_by_key(|row| row.last_id));
+        let is_newer = |index: usize, row: &ClosedRow| ids[index] > row.last_id;
         let mut newer: Vec<_> =
-            (0..ids.len()).filter(|&it| oldest.is_some_and(|id| ids[it] > id)).collect();
+            (0..ids.len()).filter(|&it| oldest.is_some_and(|row| is_newer(it, row))).collect();
         newer.sort_by_key(|&index| ids[index]);
         let newest: foldhash::HashMap<_, _> =
             newer.iter().map(|&it| (queue.identity(it), it)).collect();
         let again =
-            |row: &ClosedRow| newest.get(&*row.text).copied().filter(|&it| ids[it] > row.last_id);
+            |row: &ClosedRow| newest.get(&*row.text).copied().filter(|&it| is_newer(it, row));
         closed.map(|row| (row, again(row))).collect()
     }
 

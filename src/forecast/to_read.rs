@@ -130,7 +130,7 @@ impl ToRead {
             ];
             self.add(*id, queue.identity(index), Some(index), news);
         }
-        for &id in health.seen.lost_ids.iter().filter(|_| health.memory.file != FileState::Sound) {
+        for &id in &health.seen.lost_ids {
             self.add(id, memory.rows.text(id).unwrap_or_default(), None, [Some(RowNews::Deleted)]);
         }
     }

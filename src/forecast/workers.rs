@@ -19,6 +19,7 @@ pub const STANDS_STILL: Duration = Duration::from_secs(10 * 60);
 pub const LONG_DOWNTIME: Duration = Duration::from_secs(6 * 60 * 60);
 
 /// When a live runner was last going on, and with what.
+#[derive(Deserialize)]
 pub struct Heartbeat {
     pub time: Timestamp,
     pub doing: Doing,
@@ -95,16 +96,20 @@ impl WorkerStatus<'_> {
             .filter(|it| it.cause == Some(DownCause::Login) && it.since.is_in_day_before(self.now)))
     }
 
+    /// The stop that it last stood in, unless a unit or `--resume` has ended that.
+    fn last_stop(&self) -> Option<&Stop> {
+        let last = self.memory.stops.iter().rfind(|it| it.worker == *self.worker)?;
+        let unit = self.memory.units_of(self.worker).next_back();
+        last.stop.as_ref().filter(|stop| {
+            (stop.is_cap() || self.memory.is_since_resume(last.first))
+                && unit.is_none_or(|unit| unit.started.call < last.first.call)
+        })
+    }
+
     pub fn activity(&self, seen: &Observation) -> Activity {
         let is_alive = self.heartbeat.is_some();
         let is_running = is_alive || self.now.is_within(self.call.at.time, self.due());
-        let unit = self.memory.units_of(self.worker).next_back();
-        let stop = self.memory.stops.iter().rfind(|it| it.worker == *self.worker).filter(|it| {
-            let is_cap = it.stop.as_ref().is_some_and(Stop::is_cap);
-            (is_cap || it.first.call > self.memory.resumed)
-                && unit.is_none_or(|unit| unit.started.call < it.first.call)
-        });
-        match (self.call.answer.clone(), stop.and_then(|it| it.stop.clone())) {
+        match (self.call.answer.clone(), self.last_stop().cloned()) {
             _ if self.call.has_runner && !is_alive => Activity::NotRunning(None),
             (Some(RecordedAnswer::Unit(handout)), _) if is_running => {
                 let index = handout.row.and_then(|id| seen.index_of(id));
@@ -128,7 +133,7 @@ impl WorkerStatus<'_> {
             .any(|it| matches!(it, (Stop::MaxIdle { .. }, day) if *day == self.call.at.day));
         let needs_person = match &self.call.answer {
             Some(RecordedAnswer::Stop(stop)) => Some(stop),
-            Some(RecordedAnswer::Exit { .. }) => stops.last().map(|it| it.0),
+            Some(RecordedAnswer::Exit { .. }) => self.last_stop(),
             _ => None,
         };
         let needs_person = needs_person.and_then(|stop| match stop {
@@ -184,7 +189,7 @@ impl WorkerStatus<'_> {
         let repairs = units.take_while(|unit| {
             let is_repair = unit.handout.work == Work::Repair(Repair::Check);
             is_repair
-                && unit.started.call > self.memory.resumed
+                && self.memory.is_since_resume(unit.started)
                 && unit.outcome() != Some(Outcome::Repaired)
         });
         let failed = repairs.filter(|unit| unit.miss() == Some(Miss::Fruitless)).count();

@@ -158,3 +158,54 @@ fn a_failed_login_after_a_limit_is_not_dated_back_and_a_runner_that_has_ended_is
     says(&machine.alerts(), &["can't log in, and has been down since 00:01"]);
     says(&machine.mail(), &["goes on by itself. The loop is not running"]);
 }
+
+#[test]
+fn the_mail_and_the_status_give_what_the_last_day_cost() {
+    let mut machine = Machine::new(&rows(9), &[]);
+    for (cost, minutes) in [(1.0, 32 * HOUR), (4.25, 0)] {
+        let call = machine.call();
+        machine.say(&call, &claude::result("Done.", cost));
+        machine.exit(&call, 0, 0);
+        let call = machine.call();
+        machine.say(&call, &claude::result("Done.", 0.0));
+        machine.jump(minutes, false, true);
+        machine.exit(&call, 0, 0);
+    }
+    machine.call();
+    assert_eq!(machine.status()["spent"]["cost"], 4.25);
+    says(&machine.sh("queue-forecast QUEUE.md --format brief").out, &["$4.25"]);
+}
+
+#[test]
+fn the_status_says_when_the_check_runs() {
+    let check = "refill-loop QUEUE.md --status >../status";
+    let mut machine = Machine::new(&rows(9), &["--check", check]);
+    machine.sound_unit();
+    machine.call();
+    says(&machine.home.read("status"), &["shop: Checking the work"]);
+}
+
+#[test]
+fn leftovers_stay_if_the_owner_ticks_their_row_and_are_saved_if_it_is_deleted() {
+    for (new, stays) in [("- [x] row 0.\n", true), ("", false)] {
+        let mut machine = Machine::new(&rows(9), &["--max-idle", "1"]);
+        machine.unit("echo half >half.py");
+        assert!(machine.stands_for(0));
+        machine.edit("- [ ] row 0.\n", new);
+        assert_eq!(machine.call().row, "row 1.");
+        assert_eq!(machine.uncommitted().contains("half.py"), stays);
+        assert_eq!(machine.mail().contains("git apply"), !stays);
+    }
+}
+
+#[test]
+fn saved_leftovers_are_no_news_once_their_row_is_ticked() {
+    let mut machine = Machine::new(&rows(9), &["--max-tries", "1"]);
+    machine.unit("echo half >half.py");
+    machine.sound_unit();
+    machine.call();
+    says(&machine.mail(), &["git apply"]);
+    machine.edit("[ ] row 0.", "[x] row 0.");
+    machine.signal("KILL");
+    assert!(!machine.mail().contains("git apply"));
+}

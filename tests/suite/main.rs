@@ -28,6 +28,7 @@ mod leftovers;
 mod mail;
 #[cfg(unix)]
 mod months;
+mod news;
 mod order;
 mod outages;
 mod outcomes;
@@ -55,6 +56,7 @@ mod support;
 mod tasks;
 mod time_off;
 mod tries;
+mod troubles;
 mod waits;
 #[cfg(unix)]
 mod weeks;

@@ -144,3 +144,57 @@ fn a_fallback_works_while_the_first_is_down_and_hands_back() {
     rig.pass(5);
     assert_eq!((&*rig.calls(2), rig.went_to_fallback()), ("probe 2", false));
 }
+
+#[test]
+fn a_limit_after_a_finished_row_is_a_new_outage() {
+    let mut rig = started();
+    rig.hear(1, limit());
+    rig.pass(5);
+    assert_eq!(rig.work(2, |_| true), "probe 1");
+    rig.pass(7 * 60);
+    assert_eq!([rig.call(), rig.hear(1, limit()), rig.mail().codes()], ["2", "wait", ""]);
+}
+
+#[test]
+fn limits_that_are_over_are_read_only_if_they_lasted_six_hours_however_they_ended() {
+    for (minutes, is_resumed, is_read) in
+        [(355, false, false), (360, false, true), (355, true, false)]
+    {
+        let mut rig = started();
+        rig.checks_journal = false;
+        for row in ["a", "b"] {
+            rig.hear(1, limit());
+            stay_down(&mut rig, minutes - 5, &limit());
+            rig.pass(5);
+            if is_resumed {
+                rig.resume();
+            }
+            while rig.call() == "probe" {}
+            rig.tick(row);
+            rig.call();
+        }
+        assert_eq!(rig.mail().has_something_to_read, is_read, "{minutes} {is_resumed}");
+    }
+}
+
+#[test]
+fn another_workers_time_off_does_not_shorten_an_outage() {
+    let mut rig = started();
+    while rig.hear(1, json!({})) == "probe" {}
+    stay_down(&mut rig, 30, &json!({}));
+    rig.limits.hours = Some("12:00-13:00".parse().unwrap());
+    assert_eq!(rig.worker("by day"), "wait");
+    rig.limits.hours = None;
+    stay_down(&mut rig, 5, &json!({}));
+    assert_eq!(rig.mail().codes(), "F6");
+}
+
+#[test]
+fn a_fallbacks_failed_login_is_f6_and_its_limit_is_not() {
+    for (down, codes) in [("login", "F6"), ("usage_limit", "")] {
+        let mut rig = started();
+        rig.has_fallback = true;
+        rig.hear(1, limit());
+        assert_eq!([rig.hear(1, json!({"down": down})), rig.mail().codes()], ["wait", codes]);
+    }
+}

@@ -168,3 +168,22 @@ fn rows_that_a_conflict_hid_are_credited_to_a_refill_only_if_one_was_out() {
         assert_eq!(rig.changed("opened", "origin") == "b=refill", is_refill);
     }
 }
+
+#[test]
+fn uncommitted_work_is_repaired_by_a_commit_or_once_no_file_is_left() {
+    for (files, is_left, outcome) in
+        [(1, true, "repaired"), (0, false, "repaired"), (0, true, "no_result")]
+    {
+        let mut rig = Rig::new("- [ ] a\n- [ ] b\n- [ ] c\n");
+        let end_unit = |rig: &mut Rig, files, is_left: bool| {
+            (rig.runner.commits.count, rig.runner.commits.files) = (files, files);
+            rig.runner.tree.get_or_insert_default().leftovers =
+                Vec::from_iter(is_left.then(|| (None, vec!["b.py".to_owned()])));
+            rig.work(1, |_| true)
+        };
+        rig.work(1, |_| true);
+        assert_eq!([end_unit(&mut rig, 1, false), end_unit(&mut rig, 0, true)], ["2", "repair"]);
+        end_unit(&mut rig, files, is_left);
+        assert_eq!(rig.outcome(), outcome, "{files} {is_left}");
+    }
+}

@@ -1,6 +1,6 @@
 //! A finished project rests.
 
-use crate::support::Rig;
+use crate::support::{Project, Rig};
 
 const QUESTION: &str = "- [ ] (wait: the goal is met) Set the next goal\n";
 
@@ -112,4 +112,16 @@ fn a_refill_is_told_which_row_to_add_or_to_leave() {
 fn a_row_whose_day_comes_is_no_f1() {
     let mail = resting("- [ ] (09-16) a\n- [ ] (generator) plan").mail();
     assert!(mail.findings.is_empty() && !mail.has_something_to_read);
+}
+
+#[test]
+fn a_row_that_frees_up_tomorrow_is_the_cause_though_another_waits() {
+    let rig = resting("- [ ] a (wait: a key)\n- [ ] (09-16) b\n- [ ] (generator) plan");
+    crate::support::says(&rig.text.why, &["frees up on 2026-09-16"]);
+}
+
+#[test]
+fn a_refill_is_told_to_leave_that_row_without_a_state_folder_too() {
+    let unit = Project::new(QUESTION).refill("--json").json();
+    crate::support::says(unit["prompt"].as_str().unwrap(), &["already says so: - line 1"]);
 }

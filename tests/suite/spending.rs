@@ -91,3 +91,10 @@ fn a_fallbacks_figure_can_be_the_dearest() {
         assert_eq!(rig.hear(0, facts), answer);
     }
 }
+
+#[test]
+fn a_unit_that_worked_until_it_met_a_limit_counts_as_the_dearest() {
+    let mut rig = capped(json!({"cost": 10}));
+    finish(&mut rig, json!({"cost": 6}));
+    assert_eq!(rig.hear(1, json!({"down": "usage_limit", "used_tool": true})), "stop");
+}

@@ -131,3 +131,21 @@ fn a_worker_waits_only_for_as_long_as_it_asks_and_the_last_one_is_always_shown()
         assert_eq!(json!(states), wanted);
     }
 }
+
+#[test]
+fn a_stop_stands_until_resume_lifts_it_or_its_driver_ceases_to_ask() {
+    for (limit, is_resumed, now, state) in [
+        ("--max-idle", false, "2026-09-14T23:30:00Z", "stopped"),
+        ("--max-units", true, "2026-09-14T23:30:00Z", "stopped"),
+        ("--max-idle", true, "2026-09-15T03:00:00Z", "not_running"),
+    ] {
+        let mut project = Project::new("- [ ] a");
+        (0..2).for_each(|_| drop(project.call(&format!("{limit} 1"))));
+        if is_resumed {
+            project.refill("--state state --resume");
+        }
+        project.now = now.into();
+        let status = project.refill("--state state --status --json").json();
+        assert_eq!(status["workers"][0]["state"], state, "{limit} {is_resumed}");
+    }
+}

@@ -136,3 +136,25 @@ fn one_workers_done_row_does_not_hide_that_another_gets_nowhere() {
     rig.worker("busy");
     assert_eq!(rig.mail().codes(), "F6");
 }
+
+#[test]
+fn any_workers_done_row_ends_a_stop_for_refills() {
+    let mut rig = Rig::new("- [ ] (generator) plan\n");
+    rig.limits.same_row_limit = 1;
+    assert_eq!([rig.worker("x"), rig.worker("x"), rig.mail().codes()], ["refill", "stop", "F1"]);
+    rig.queue.insert_str(0, "- [ ] a\n");
+    assert_eq!(rig.worker("y"), "1");
+    rig.tick("a");
+    assert_eq!([rig.worker("y"), rig.mail().codes()], ["refill", ""]);
+}
+
+#[test]
+fn a_row_that_was_reworded_after_its_lease_ran_out_is_neither_done_nor_a_plan() {
+    let mut rig = Rig::new(&rows(3));
+    rig.worker("x");
+    rig.pass(120);
+    rig.edit("row 0.", "other work");
+    rig.worker("y");
+    rig.worker("x");
+    assert_eq!(rig.outcome(), "no_result");
+}

@@ -7,7 +7,7 @@ use refill_loop::internals::{
     Wording, Worker, choose, end_unit,
 };
 use refill_loop::{Finding, Head, Outlook, Queue, Text, forecast};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub struct Rig {
     pub queue: String,
@@ -24,6 +24,10 @@ pub struct Rig {
     /// The commit that the project is on, and whether the queue's file is gone.
     pub head: Option<String>,
     pub is_missing: bool,
+    /// What only a runner tells: the last unit's commits, and the work tree.
+    pub runner: Call,
+    /// When the runner last went on, if one is alive.
+    pub heartbeat: Option<Timestamp>,
     /// Whether each call checks that the journal holds all that the loop knows.
     pub checks_journal: bool,
     memory: Memory,
@@ -38,6 +42,8 @@ pub struct Rig {
 pub struct Mail {
     pub findings: Vec<Finding>,
     pub has_something_to_read: bool,
+    /// The texts of the rows that it tells of.
+    pub rows: Vec<String>,
 }
 
 impl Mail {
@@ -66,6 +72,8 @@ impl Rig {
             now: "2026-09-15T00:00:00Z".parse().unwrap(),
             head: None,
             is_missing: false,
+            runner: Call::default(),
+            heartbeat: None,
             checks_journal: true,
             memory: Memory::default(),
             rebuilt: Memory::default(),
@@ -137,6 +145,29 @@ impl Rig {
         names.collect::<Vec<_>>().join(", ")
     }
 
+    /// `--resume`.
+    pub fn resume(&mut self) {
+        self.note(json!({"action": "resume"}));
+    }
+
+    /// The runner ends, with no unit out.
+    pub fn end_runner(&mut self) {
+        self.note(json!({"action": "exit", "terminated": false}));
+    }
+
+    /// Adds a record that has only this answer.
+    fn note(&mut self, answer: Value) {
+        let record = Record {
+            time: self.now,
+            changes: None,
+            ended: None,
+            answer: serde_json::from_value(answer).unwrap(),
+            ..self.record.clone().unwrap()
+        };
+        self.memory.apply(&record);
+        self.rebuilt.apply(&record);
+    }
+
     pub fn prompt(&self) -> String {
         self.text.prompt.as_ref().unwrap().to_string()
     }
@@ -188,7 +219,7 @@ impl Rig {
             head,
             queue_is_missing: self.is_missing,
             now: self.now,
-            ..Call::default()
+            ..self.runner.clone()
         }
     }
 
@@ -234,8 +265,14 @@ impl Rig {
     pub fn mail(&self) -> Mail {
         let text = Text::decode(if self.is_missing { b"" } else { self.queue.as_bytes() }).unwrap();
         let mut queue = Queue::read(&text, self.now.day().plus(1)).unwrap();
-        let health = Health::new(self.memory.clone(), &mut queue, self.facts(), Default::default());
+        let beats = self.heartbeat.iter().map(|time| {
+            let beat = json!({"time": time, "doing": "Unknown"});
+            (Worker::default(), serde_json::from_value(beat).unwrap())
+        });
+        let health = Health::new(self.memory.clone(), &mut queue, self.facts(), beats.collect());
         let findings = forecast(&queue, &Outlook::default(), Some(&health)).remove(0).findings;
-        Mail { findings, has_something_to_read: ToRead::new(&health, &queue) != ToRead::default() }
+        let to_read = ToRead::new(&health, &queue);
+        let rows = to_read.rows.values().map(|row| row.text.clone()).collect();
+        Mail { findings, has_something_to_read: to_read != ToRead::default(), rows }
     }
 }
