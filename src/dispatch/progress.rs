@@ -10,11 +10,11 @@ pub fn last_progress(memory: &Memory, worker: Option<&Worker>) -> u64 {
     let is_own = |unit: &RecordedUnit| worker.is_none_or(|worker| unit.worker == *worker);
     let done = memory.ended().rfind(|(unit, end)| is_own(unit) && end.outcome() == Outcome::Done);
     let done = done.map_or(0, |(_, end)| end.at.call).max(memory.resumed);
-    let tick = memory.closed.iter().rev().take_while(|row| row.at.call > done).find(|row| {
+    let tick = memory.closed.iter().rfind(|row| {
         let mut units = memory.units.iter().filter(|unit| unit.row() == Some(row.id));
         row.how == CloseReason::Ticked && units.all(is_own)
     });
-    tick.map_or(done, |row| row.at.call)
+    tick.map_or(0, |row| row.at.call).max(done)
 }
 
 /// The stops that `worker` has met since then, each with its day. A unit that got through after a

@@ -97,3 +97,15 @@ fn a_row_is_done_though_an_equal_one_was_open_beside_it() {
     project.call("");
     says(&project.forecast("--state state --format brief").out, &["Today: 1 row done"]);
 }
+
+#[test]
+fn commits_that_vanished_during_a_unit_are_read() {
+    for (vanished, is_read) in [(0, false), (1, true)] {
+        let mut rig = Rig::new(&rows(9));
+        rig.head = Some("1a2b3c4".into());
+        rig.work(1, |_| true);
+        (rig.head, rig.runner.commits.vanished) = (Some("5d6e7f8".into()), vanished);
+        rig.call();
+        assert_eq!(rig.mail().has_something_to_read, is_read);
+    }
+}

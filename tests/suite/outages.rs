@@ -156,7 +156,7 @@ fn a_limit_after_a_finished_row_is_a_new_outage() {
 }
 
 #[test]
-fn limits_that_are_over_are_read_only_if_they_lasted_six_hours_however_they_ended() {
+fn past_limits_are_read_only_if_they_lasted_six_hours_however_they_ended() {
     for (minutes, is_resumed, is_read) in
         [(355, false, false), (360, false, true), (355, true, false)]
     {
@@ -168,8 +168,10 @@ fn limits_that_are_over_are_read_only_if_they_lasted_six_hours_however_they_ende
             rig.pass(5);
             if is_resumed {
                 rig.resume();
+            } else {
+                assert_eq!(rig.call(), "probe");
             }
-            while rig.call() == "probe" {}
+            rig.call();
             rig.tick(row);
             rig.call();
         }
@@ -196,5 +198,15 @@ fn a_fallbacks_failed_login_is_f6_and_its_limit_is_not() {
         rig.has_fallback = true;
         rig.hear(1, limit());
         assert_eq!([rig.hear(1, json!({"down": down})), rig.mail().codes()], ["wait", codes]);
+    }
+}
+
+#[test]
+fn the_mail_says_when_a_limit_resets_but_not_so_of_a_login() {
+    for (down, is_said) in [("usage_limit", true), ("login", false)] {
+        let mut rig = started();
+        rig.hear(1, json!({"down": down, "resets": "2026-09-15T09:41:00Z"}));
+        rig.pass(7 * 60);
+        assert_eq!(rig.mail().findings[0].to_string().contains("09:41"), is_said, "{down}");
     }
 }

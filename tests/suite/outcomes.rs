@@ -1,6 +1,7 @@
 //! What becomes of a unit, going by two versions of the queue and the agent's exit status.
 
 use refill_loop::internals::Exit;
+use refill_loop::{HalfDone, TreeFault};
 
 use crate::support::{Rig, check_table};
 
@@ -186,4 +187,21 @@ fn uncommitted_work_is_repaired_by_a_commit_or_once_no_file_is_left() {
         end_unit(&mut rig, files, is_left);
         assert_eq!(rig.outcome(), outcome, "{files} {is_left}");
     }
+}
+
+#[test]
+fn a_repair_of_the_tree_does_not_take_the_place_of_the_one_for_uncommitted_work() {
+    let mut rig = Rig::new("- [ ] a\n- [ ] b\n- [ ] c\n");
+    rig.work(1, |_| true);
+    (rig.runner.commits.count, rig.runner.commits.files) = (1, 1);
+    rig.work(1, |_| true);
+    rig.runner.commits = Default::default();
+    let works = [Some(TreeFault::HalfDone(HalfDone::Merge)), None].map(|fault| {
+        let tree = rig.runner.tree.get_or_insert_default();
+        (tree.fault, tree.is_units_fault) = (fault, true);
+        tree.leftovers = vec![(None, vec!["b.py".into()])];
+        rig.call();
+        rig.record()["answer"]["work"]["repair"].clone()
+    });
+    assert_eq!(works, ["tree", "uncommitted"]);
 }

@@ -125,3 +125,22 @@ fn a_refill_is_told_to_leave_that_row_without_a_state_folder_too() {
     let unit = Project::new(QUESTION).refill("--json").json();
     crate::support::says(unit["prompt"].as_str().unwrap(), &["already says so: - line 1"]);
 }
+
+#[test]
+fn the_refill_that_leaves_the_loop_to_rest_is_not_idle() {
+    let mut rig = resting("- [x] a\n");
+    rig.limits.max_idle = 1;
+    rig.queue += "- [ ] new";
+    assert_eq!(rig.call(), "3");
+}
+
+#[test]
+fn the_retry_of_a_stuck_row_does_not_end_the_rest() {
+    let mut rig = Rig::new("- [ ] hard\n- [ ] (generator) plan");
+    rig.limits.max_tries = 1;
+    assert_eq!(rig.calls(2), "1 refill");
+    rig.queue.insert_str(0, QUESTION);
+    assert_eq!(rig.call(), "stop");
+    rig.next_day();
+    assert_eq!([rig.call(), rig.mail().codes()], ["2", "F1 F5"]);
+}

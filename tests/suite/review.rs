@@ -62,3 +62,26 @@ fn it_does_not_cost_a_stuck_row_its_retry() {
     rig.limits.max_tries = 1;
     assert_eq!(rig.rows_given(4, |row| row != "a"), "a, b, review, a");
 }
+
+#[test]
+fn none_comes_once_the_flag_is_dropped() {
+    let mut rig = reviewed(2);
+    rig.rows_given(2, |_| true);
+    rig.review = 0;
+    assert_eq!(rig.rows_given(1, |_| true), "c");
+}
+
+#[test]
+fn a_row_that_gets_nowhere_does_not_put_off_the_one_before_a_refill() {
+    let mut rig = reviewed(9);
+    rig.limits.max_tries = 1;
+    assert_eq!(rig.rows_given(6, |row| row != "e"), "a, b, c, d, e, review");
+}
+
+#[test]
+fn one_worker_reviews_while_the_others_go_on() {
+    let mut rig = reviewed(1);
+    assert_eq!([rig.worker("x"), rig.worker("y")], ["1", "2"]);
+    rig.tick("a");
+    assert_eq!([rig.worker("x"), rig.worker("z")], ["review", "3"]);
+}

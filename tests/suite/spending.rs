@@ -98,3 +98,18 @@ fn a_unit_that_worked_until_it_met_a_limit_counts_as_the_dearest() {
     finish(&mut rig, json!({"cost": 6}));
     assert_eq!(rig.hear(1, json!({"down": "usage_limit", "used_tool": true})), "stop");
 }
+
+#[test]
+fn the_stop_says_when_it_lifts() {
+    for key in ["cost", "tokens"] {
+        let mut rig = capped(json!({key: 10}));
+        [1, 6, 4].into_iter().for_each(|used| drop(finish(&mut rig, json!({key: used}))));
+        says(&rig.text.why, &["02:00 on 2026-09-16"]);
+    }
+}
+
+#[test]
+fn an_agent_that_does_nothing_is_not_stopped_for_lack_of_a_figure() {
+    let mut rig = capped(json!({"cost": 10}));
+    assert_eq!([(); 4].map(|()| rig.hear(0, json!({}))), ["1", "1", "2", "2"]);
+}

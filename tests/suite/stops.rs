@@ -257,3 +257,12 @@ fn repairs_that_work_count_toward_no_stop() {
         assert_eq!(rig.call(), "1");
     }
 }
+
+#[test]
+fn the_unit_that_ticks_another_row_is_not_the_first_of_the_next_streak() {
+    let mut rig = Rig::new(&rows(9));
+    rig.limits.max_idle = 1;
+    rig.call();
+    rig.tick("row 5.");
+    assert_eq!(rig.calls(2), "1 stop");
+}

@@ -158,3 +158,12 @@ fn a_row_that_was_reworded_after_its_lease_ran_out_is_neither_done_nor_a_plan() 
     rig.worker("x");
     assert_eq!(rig.outcome(), "no_result");
 }
+
+#[test]
+fn a_tick_on_a_row_that_no_worker_had_ends_the_idle_stop() {
+    let mut rig = Rig::new(&rows(9));
+    rig.limits.max_idle = 1;
+    assert_eq!([rig.worker("x"), rig.worker("y"), rig.worker("x")], ["1", "2", "stop"]);
+    rig.tick("row 5.");
+    assert_eq!(rig.worker("x"), "1");
+}
