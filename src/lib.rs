@@ -66,6 +66,7 @@ pub mod internals {
     pub use crate::exit::Exit;
     pub use crate::forecast::Health;
     pub use crate::forecast::to_read::ToRead;
+    pub use crate::forecast::workers::{Doing, Heartbeat};
     pub use crate::log::{LogWriter, transcript};
     pub use crate::memory::{Check, Memory, Record, Worker};
     pub use crate::report::{AnswerText, Wording};

@@ -19,7 +19,6 @@ pub const STANDS_STILL: Duration = Duration::from_secs(10 * 60);
 pub const LONG_DOWNTIME: Duration = Duration::from_secs(6 * 60 * 60);
 
 /// When a live runner was last going on, and with what.
-#[derive(Deserialize)]
 pub struct Heartbeat {
     pub time: Timestamp,
     pub doing: Doing,

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use refill_loop::internals::{
-    AnswerText, Call, Check, Exit, Health, Heard, Limits, Memory, Record, Timestamp, ToRead,
-    Wording, Worker, choose, end_unit,
+    AnswerText, Call, Check, Doing, Exit, Health, Heard, Heartbeat, Limits, Memory, Record,
+    Timestamp, ToRead, Wording, Worker, choose, end_unit,
 };
 use refill_loop::{Finding, Head, Outlook, Queue, Text, forecast};
 use serde_json::{Value, json};
@@ -265,10 +265,10 @@ impl Rig {
     pub fn mail(&self) -> Mail {
         let text = Text::decode(if self.is_missing { b"" } else { self.queue.as_bytes() }).unwrap();
         let mut queue = Queue::read(&text, self.now.day().plus(1)).unwrap();
-        let beats = self.heartbeat.iter().map(|time| {
-            let beat = json!({"time": time, "doing": "Unknown"});
-            (Worker::default(), serde_json::from_value(beat).unwrap())
-        });
+        let beats = self
+            .heartbeat
+            .iter()
+            .map(|&time| (Worker::default(), Heartbeat { time, doing: Doing::Unknown }));
         let health = Health::new(self.memory.clone(), &mut queue, self.facts(), beats.collect());
         let findings = forecast(&queue, &Outlook::default(), Some(&health)).remove(0).findings;
         let to_read = ToRead::new(&health, &queue);
