@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::words::optional;
 use super::{Prompt, Wording, json_line, prompt, why};
 use crate::dispatch::Answer;
-use crate::escape::{shell, visible};
+use crate::escape::{shell, shorten, visible};
 use crate::memory::Work;
 use crate::queue::{Kind, Queue};
 
@@ -52,7 +53,7 @@ impl AnswerText {
             Answer::Wait(_) => return Self { action: "wait", why, ..Self::default() },
         };
         let row = unit.row.map(|index| &queue.rows()[index]);
-        let mut text = Self {
+        Self {
             action: "unit",
             kind: Some(unit.kind),
             row: Some(prompt::order(unit, queue, wording)),
@@ -64,10 +65,8 @@ impl AnswerText {
             review: unit.work == Work::Review,
             details: row.map(|row| queue.details(row)).unwrap_or_default(),
             context: row.map(|row| queue.context(row)).unwrap_or_default(),
-            prompt: None,
-        };
-        text.prompt = Some(Prompt::new(unit, queue, wording));
-        text
+            prompt: Some(Prompt::new(unit, queue, wording)),
+        }
     }
 
     pub(crate) fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
@@ -96,13 +95,10 @@ impl AnswerText {
         let prompt = self.prompt.as_ref().map(|prompt| prompt.within(most, str::len));
         [
             ("UNIT_ACTION", self.action.to_owned()),
-            ("UNIT_KIND", self.kind.map(|kind| kind.to_string()).unwrap_or_default()),
-            (
-                "UNIT_ROW",
-                crate::escape::shorten(self.row.as_deref().unwrap_or_default(), most / 4).into(),
-            ),
+            ("UNIT_KIND", optional("", self.kind, "")),
+            ("UNIT_ROW", shorten(self.row.as_deref().unwrap_or_default(), most / 4).into()),
             ("UNIT_PROMPT", prompt.unwrap_or_default()),
-            ("UNIT_LINENO", self.lineno.map(|line| line.to_string()).unwrap_or_default()),
+            ("UNIT_LINENO", optional("", self.lineno, "")),
             ("UNIT_WHY", self.why.clone()),
             ("UNIT_REFILL", u8::from(self.refill).to_string()),
             ("UNIT_PROBE", u8::from(self.probe).to_string()),

@@ -18,17 +18,13 @@ pub fn text(out: &mut impl Write, audit: &Audit) -> io::Result<()> {
     for (origin, counts) in [("refill", &audit.refill), ("other", &audit.other)] {
         let OriginCounts { opened, done, dropped, open, stuck, repeats, nothing_to_show } = counts;
         let empty = nothing_to_show.map_or("-".to_owned(), |count| format!("{count} of {done}"));
-        writeln!(
-            table,
-            "{origin}\t{opened}\t{done}\t{dropped}\t{open}\t{stuck}\t{repeats}\t{empty}"
-        )?;
+        write!(table, "{origin}\t{opened}\t{done}\t{dropped}\t{open}\t")?;
+        writeln!(table, "{stuck}\t{repeats}\t{empty}")?;
     }
     table.flush()?;
     writeln!(out, "\n{LIMITS}")?;
-    audit
-        .without_git
-        .iter()
-        .try_for_each(|cause| writeln!(out, "No commits were read: {}.", visible(cause)))
+    let mut causes = audit.without_git.iter();
+    causes.try_for_each(|cause| writeln!(out, "No commits were read: {}.", visible(cause)))
 }
 
 pub fn json(out: &mut impl Write, origins: &Audit) -> io::Result<()> {

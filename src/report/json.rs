@@ -1,8 +1,8 @@
 //! The forecast as JSON.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
 use super::{Report, json_line};
@@ -42,7 +42,7 @@ struct Row<'a> {
     kind: Kind,
     date: Option<Day>,
     text: &'a str,
-    reason: &'a str,
+    reason: Cow<'a, str>,
 }
 
 #[derive(Serialize)]
@@ -65,35 +65,17 @@ pub fn write(out: &mut impl Write, report: &Report, has_name: bool) -> io::Resul
         next_date: morning.counts.next,
         findings: &morning.findings,
     });
-    let warnings = report.warnings.iter();
     let warnings =
-        warnings.map(|it| Warning { lineno: it.line, message: it.to_string() }).collect();
-    json_line(
-        out,
-        &Forecast {
-            project: has_name.then_some(&report.names.project),
-            file: report.file,
-            mornings: mornings.collect(),
-            rows: report,
-            warnings,
-        },
-    )
+        report.warnings.iter().map(|it| Warning { lineno: it.line, message: it.to_string() });
+    let (mornings, warnings) = (mornings.collect(), warnings.collect());
+    let project = has_name.then_some(report.names.project.as_str());
+    json_line(out, &Forecast { project, file: report.file, mornings, rows: report, warnings })
 }
 
 /// Written one by one, since there may be very many.
 fn rows<S: Serializer>(report: &Report, serializer: S) -> Result<S::Ok, S::Error> {
-    let mut list = serializer.serialize_seq(None)?;
-    for (index, row) in report.queue.rows().iter().enumerate() {
-        let reason = report.reason(index);
-        let (lineno, state, kind, date) = (row.line, row.state(), row.kind, row.date);
-        list.serialize_element(&Row {
-            lineno,
-            state,
-            kind,
-            date,
-            text: &row.text,
-            reason: &reason,
-        })?;
-    }
-    list.end()
+    serializer.collect_seq(report.queue.rows().iter().enumerate().map(|(index, row)| {
+        let (lineno, state, reason) = (row.line, row.state(), report.reason(index));
+        Row { lineno, state, kind: row.kind, date: row.date, text: &row.text, reason }
+    }))
 }

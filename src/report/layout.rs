@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 use textwrap::{Options, WordSplitter};
 
-use super::words::count;
+use super::words::{self, and_more, count, non_empty};
 use crate::escape::{cell, shorten};
 use crate::secrets::mask;
 
@@ -21,9 +21,7 @@ pub const GREEN: Style = AnsiColor::Green.on_default();
 
 /// Users' or agents' `text` on one line, of at most so many characters. It is masked before it is cut.
 pub fn clip(text: &str, most: usize) -> String {
-    let text = mask(text);
-    let words: Vec<_> = text.split_whitespace().take(most).collect();
-    shorten(&words.join(" "), most).into_owned()
+    shorten(&words::join(mask(text).split_whitespace().take(most), " "), most).into_owned()
 }
 
 #[derive(Clone, Debug)]
@@ -54,28 +52,27 @@ impl Paragraph {
         self
     }
 
-    pub fn say(self, lines: impl IntoIterator<Item = String>) -> Self {
+    pub fn say(self, lines: impl IntoIterator<Item: Into<String>>) -> Self {
         lines.into_iter().fold(self, |paragraph, text| paragraph.styled(PLAIN, text))
     }
 
     /// A line that ends with a command.
     pub fn command(mut self, label: &str, command: Option<String>) -> Self {
-        let line = |command| PageLine {
-            style: PLAIN,
-            text: format!("{label}{command}"),
-            is_command: true,
-        };
-        self.lines.extend(command.map(line));
+        let text = command.map(|command| format!("{label}{command}"));
+        self.lines.extend(text.map(|text| PageLine { style: PLAIN, text, is_command: true }));
         self
     }
 
     /// Only the items that may be shown are ever made.
-    pub fn list(self, items: impl ExactSizeIterator<Item = String>) -> Self {
-        Self {
-            hidden: items.len().saturating_sub(MOST_ITEMS),
-            items: items.take(MOST_ITEMS).collect(),
-            ..self
-        }
+    pub fn list(mut self, items: impl ExactSizeIterator<Item = String>) -> Self {
+        self.hidden = items.len().saturating_sub(MOST_ITEMS);
+        self.items = items.take(MOST_ITEMS).collect();
+        self
+    }
+
+    /// A title and a list, unless that is empty.
+    pub fn listing(title: &str, items: impl ExactSizeIterator<Item = String>) -> Option<Self> {
+        (items.len() > 0).then(|| Self::new(BOLD, title).list(items))
     }
 
     pub fn whole(self) -> Self {
@@ -84,22 +81,14 @@ impl Paragraph {
 
     /// With the blank line above it.
     fn room(&self) -> usize {
-        if self.is_whole {
-            0
-        } else {
-            1 + self.lines.len() + self.items.len() + usize::from(self.hidden > 0)
-        }
+        let lines = 1 + self.lines.len() + self.items.len() + usize::from(self.hidden > 0);
+        if self.is_whole { 0 } else { lines }
     }
 
     /// Runs its lines together.
     fn join(&mut self) {
-        let items = self
-            .items
-            .drain(..)
-            .chain((self.hidden > 0).then(|| format!("and {} more", self.hidden)));
-        let items = items.collect::<Vec<_>>().join("; ");
-        *self =
-            Self { hidden: 0, ..std::mem::take(self) }.say((!items.is_empty()).then_some(items));
+        let items = words::join(self.items.drain(..).chain(and_more(self.hidden)), "; ");
+        *self = Self { hidden: 0, ..std::mem::take(self) }.say(non_empty(items));
         self.lines.dedup_by(|line, before| {
             let joins = !before.is_command;
             if joins {
@@ -113,67 +102,46 @@ impl Paragraph {
 
 /// Cuts the lists, then runs the later paragraphs together, and only then leaves the last ones out.
 pub fn fit(mut paragraphs: Vec<Paragraph>, room: usize) -> Vec<Paragraph> {
-    let is_over = |paragraphs: &[Paragraph], room| {
-        paragraphs.iter().map(Paragraph::room).sum::<usize>() > room
-    };
-    while is_over(&paragraphs, room)
-        && let Some(longest) = paragraphs
-            .iter_mut()
-            .filter(|it| it.items.len() > FEWEST_ITEMS)
-            .max_by_key(|it| it.items.len())
+    let size = |paragraphs: &[Paragraph]| paragraphs.iter().map(Paragraph::room).sum::<usize>();
+    while size(&paragraphs) > room
+        && let Some(longest) = paragraphs.iter_mut().max_by_key(|it| it.items.len())
+        && longest.items.len() > FEWEST_ITEMS
     {
         longest.items.pop();
         longest.hidden += 1;
     }
     for index in (0..paragraphs.len()).rev() {
-        if !paragraphs[index].is_whole && is_over(&paragraphs, room) {
+        if !paragraphs[index].is_whole && size(&paragraphs) > room {
             paragraphs[index].join();
         }
     }
     let all = paragraphs.len();
-    while is_over(&paragraphs, room.saturating_sub(if paragraphs.len() < all { 2 } else { 0 }))
+    while size(&paragraphs) > room.saturating_sub(if paragraphs.len() < all { 2 } else { 0 })
         && let Some(last) = paragraphs.iter().rposition(|it| !it.is_whole).filter(|&last| last > 0)
     {
         paragraphs.remove(last);
     }
-    let left_out = all - paragraphs.len();
-    paragraphs.extend((left_out > 0).then(|| {
-        Paragraph::new(
-            PLAIN,
-            format!("There is no room here for {}.", count(left_out, "lesser point")),
-        )
-    }));
+    if paragraphs.len() < all {
+        let points = count(all - paragraphs.len(), "lesser point");
+        paragraphs.push(Paragraph::new(PLAIN, format!("There is no room here for {points}.")));
+    }
     paragraphs
 }
 
 /// Colour is always written, and the stream takes it out where it is not wanted. Lines are wrapped
 /// only to a terminal's `width`.
-pub fn write(
-    out: &mut impl Write,
-    paragraphs: &[Paragraph],
-    width: Option<usize>,
-) -> io::Result<()> {
-    for (index, Paragraph { lines, items, hidden, .. }) in paragraphs.iter().enumerate() {
+pub fn write(out: &mut impl Write, page: &[Paragraph], width: Option<usize>) -> io::Result<()> {
+    for (index, paragraph) in page.iter().enumerate() {
         write!(out, "{}", if index > 0 { "\n" } else { "" })?;
-        let items = items
-            .iter()
-            .map(|item| format!("- {item}"))
-            .chain((*hidden > 0).then(|| format!("- and {hidden} more")));
-        for PageLine { style, text, is_command } in lines
-            .iter()
-            .cloned()
-            .chain(items.map(|text| PageLine { style: PLAIN, text, is_command: false }))
-        {
+        let items = paragraph.items.iter().cloned().chain(and_more(paragraph.hidden));
+        let lines = paragraph.clone().say(items.map(|item| format!("- {item}"))).lines;
+        for PageLine { style, text, is_command } in lines {
             let indent = " ".repeat(text.len() - text.trim_start().len() + 2);
-            let options = |width| {
-                Options::new(width)
-                    .word_splitter(WordSplitter::NoHyphenation)
-                    .subsequent_indent(&indent)
-            };
-            let text = cell(&mask(&text)).into_owned();
-            let text = width
-                .filter(|_| !is_command)
-                .map_or(text.clone(), |width| textwrap::fill(&text, options(width)));
+            let mut text = cell(&mask(&text)).into_owned();
+            if let Some(width) = width.filter(|_| !is_command) {
+                let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+                text = textwrap::fill(&text, options.subsequent_indent(&indent));
+            }
             writeln!(out, "{style}{text}{style:#}")?;
         }
     }

@@ -1,7 +1,7 @@
 //! The last 24 hours as a strip, the hours by cause, and the units by outcome.
 
 use super::layout::{BOLD, Paragraph};
-use super::words::{self, OUTCOMES, outcome_key};
+use super::words::{self, OUTCOMES, join, outcome_key};
 use crate::dispatch::spending;
 use crate::forecast::Health;
 use crate::forecast::ledger::{Cause, Ledger};
@@ -38,14 +38,9 @@ pub fn paragraph(health: &Health) -> Paragraph {
     });
     let totals = totals(health).into_iter().filter(|&(_, count)| count > 0);
     let totals = totals.map(|(key, count)| format!("{count} {}", key.replace('_', " ")));
-    let totals: Vec<_> =
-        totals.chain(words::spending(spending::total(&health.memory, health.since))).collect();
+    let totals = totals.chain(words::spending(spending::total(&health.memory, health.since)));
     let clock = health.now.clock();
-    let lines = [
-        format!("{clock} {strip} {clock}"),
-        legend.collect::<Vec<_>>().join("  "),
-        totals.join(", "),
-    ];
+    let lines = [format!("{clock} {strip} {clock}"), join(legend, "  "), join(totals, ", ")];
     Paragraph::new(BOLD, "The last 24 hours")
         .say(lines.into_iter().filter(|it| !it.is_empty()).map(|line| format!("  {line}")))
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::layout::{self, GREEN, Paragraph, RED, YELLOW, clip};
+use super::words;
 
 const NAME_CHARS: usize = 60;
 /// The first line of a message for several projects tells of so many.
@@ -26,11 +27,8 @@ pub struct Message {
 impl Message {
     pub fn new(verdict: Verdict, project: &str, headline: &str, body: Vec<Paragraph>) -> Self {
         let word = format!("{verdict:?}").to_uppercase();
-        Self {
-            verdict,
-            first_line: format!("{word} {}: {headline}", clip(project, NAME_CHARS)),
-            body,
-        }
+        let first_line = format!("{word} {}: {headline}", clip(project, NAME_CHARS));
+        Self { verdict, first_line, body }
     }
 
     /// One for several projects, the most urgent first.
@@ -39,22 +37,12 @@ impl Message {
             return messages.pop();
         }
         messages.sort_by_key(|message| message.verdict);
-        let lines: Vec<_> =
-            messages.iter().take(MOST_HEADLINES).map(|it| it.first_line.as_str()).collect();
-        let more = messages
-            .len()
-            .checked_sub(MOST_HEADLINES + 1)
-            .map(|more| format!("; and {} more", more + 1));
-        let first_line = lines.join("; ") + &more.unwrap_or_default();
-        let part = |message: &Self| {
-            Self { first_line: format!("== {}", message.first_line), ..message.clone() }
-                .paragraphs()
-        };
-        Some(Self {
-            verdict: messages[0].verdict,
-            first_line,
-            body: messages.iter().flat_map(part).collect(),
-        })
+        let lines = messages.iter().take(MOST_HEADLINES).map(|it| it.first_line.clone());
+        let more = words::and_more(messages.len().saturating_sub(MOST_HEADLINES));
+        let first_line = words::join(lines.chain(more), "; ");
+        messages.iter_mut().for_each(|message| message.first_line.insert_str(0, "== "));
+        let body = messages.iter().flat_map(Self::paragraphs).collect();
+        Some(Self { verdict: messages[0].verdict, first_line, body })
     }
 
     fn paragraphs(&self) -> Vec<Paragraph> {

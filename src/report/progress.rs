@@ -5,7 +5,7 @@ use std::time::Duration;
 use anstyle::Style;
 
 use super::layout::{BOLD, GREEN, RED, YELLOW};
-use super::words::{self, duration, repair_name};
+use super::words::{self, duration, optional, repair_name};
 use super::{AnswerText, tree};
 use crate::dispatch::Unit;
 use crate::escape::shorten;
@@ -38,35 +38,27 @@ impl Event {
             }
             (_, None) => "refill: no row is ready, so the agent plans more".to_owned(),
         };
-        let tries = Some(unit.context.tries).filter(|&tries| tries > 0);
-        let attempt = tries.map(|tries| format!(" (try {})", tries + 1)).unwrap_or_default();
-        let number = if text.probe { String::new() } else { format!("#{number} ") };
-        let model = agent.map(|model| format!(" [{model}]")).unwrap_or_default();
-        Self {
-            style: BOLD,
-            label: "start".to_owned(),
-            text: format!("{number}{what}{attempt}{model}"),
-        }
+        let tries = unit.context.tries;
+        let attempt = optional(" (try ", (tries > 0).then(|| tries + 1), ")");
+        let number = optional("#", (!text.probe).then_some(number), " ");
+        let text = format!("{number}{what}{attempt}{}", optional(" [", agent, "]"));
+        Self { style: BOLD, ..Self::note("start", text) }
     }
 
     /// A probe has no `number`.
     pub fn ended(number: Option<u64>, ending: &Ending, span: Duration) -> Self {
         let [figures, faults, message] = words::ending(ending);
-        let mut text = number.map(|number| format!("#{number} ")).unwrap_or_default();
-        text += &format!("after {}", duration(span));
-        text.extend(figures.map(|figures| format!(", {figures}")));
-        text.extend(faults.map(|faults| format!("; {faults}")));
-        text.extend(message.map(|message| format!(": {message}")));
+        let mut text = format!("{}after {}", optional("#", number, " "), duration(span));
+        for (separator, part) in [(", ", figures), ("; ", faults), (": ", message)] {
+            text += &optional(separator, part, "");
+        }
         let style = if ending.outcome.came_to_nothing() { RED } else { GREEN };
         Self { style, label: words::outcome(ending.outcome), text }
     }
 
     pub fn of_tree(event: &TreeEvent) -> Self {
         let (sentence, command) = tree::event(event);
-        Self::note(
-            "files",
-            [Some(sentence), command].into_iter().flatten().collect::<Vec<_>>().join(" "),
-        )
+        Self::note("files", sentence + &optional(" ", command, ""))
     }
 
     pub fn checked(exit: Exit, span: Duration) -> Self {
@@ -74,10 +66,6 @@ impl Event {
             Exit::SUCCESS => (GREEN, "passed".to_owned()),
             _ => (RED, words::exit(exit)),
         };
-        Self {
-            style,
-            label: "check".to_owned(),
-            text: format!("{result} after {}", duration(span)),
-        }
+        Self { style, ..Self::note("check", format!("{result} after {}", duration(span))) }
     }
 }

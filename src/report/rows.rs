@@ -43,11 +43,9 @@ fn fill(cells: &mut [String; 5], long_reason: &mut String, report: &Report, inde
     let row = &report.queue.rows()[index];
     cells.iter_mut().chain([&mut *long_reason]).for_each(String::clear);
     let [line, state, kind, date, reason] = cells;
-    let _ = (
-        write!(line, "{}", row.line),
-        write!(state, "{}", row.state()),
-        write!(kind, "{}", row.kind),
-    );
+    let _ = write!(line, "{}", row.line);
+    let _ = write!(state, "{}", row.state());
+    let _ = write!(kind, "{}", row.kind);
     let _ = match row.date {
         Some(day) => write!(date, "{day}"),
         None => write!(date, "-"),

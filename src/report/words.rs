@@ -1,15 +1,40 @@
 //! Small pieces of wording that several reports share.
 
+use std::fmt::Display;
 use std::time::Duration;
 
 use crate::calendar::Timestamp;
 use crate::dispatch::outage::Outage;
+use crate::escape::shorten;
 use crate::exit::Exit;
 use crate::memory::{Commits, Ending, Handout, Outcome, Repair, RestCause, Stop, Work, Worker};
 use crate::queue::Language;
 use crate::stream::{DownCause, Spending};
 
 const MESSAGE_BYTES: usize = 600;
+
+/// `value` between two texts, or nothing at all.
+pub fn optional(before: &str, value: Option<impl Display>, after: &str) -> String {
+    value.map(|value| format!("{before}{value}{after}")).unwrap_or_default()
+}
+
+pub fn join(parts: impl IntoIterator<Item: Into<String>>, between: &str) -> String {
+    parts.into_iter().map(Into::into).collect::<Vec<String>>().join(between)
+}
+
+pub fn non_empty(text: String) -> Option<String> {
+    (!text.is_empty()).then_some(text)
+}
+
+/// The end of a list of which so many items are `hidden`.
+pub fn and_more(hidden: usize) -> Option<String> {
+    (hidden > 0).then(|| format!("and {hidden} more"))
+}
+
+/// A line for each item.
+pub fn bullets(items: impl IntoIterator<Item: Display>) -> String {
+    join(items.into_iter().map(|item| format!("- {item}")), "\n")
+}
 
 /// `1 row` or `2 rows`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -55,12 +80,12 @@ pub fn wait_form(language: Language, is_answered: bool) -> String {
 
 /// ` (worker a)`, or nothing for the one without a name.
 pub fn worker_note(worker: &Worker) -> String {
-    worker.0.iter().map(|name| format!(" (worker {name})")).collect()
+    optional(" (worker ", worker.0.as_ref(), ")")
 }
 
 /// An agent's message on one line. A long one ends with what is left to do, so its end is kept.
 pub fn quoted_message(message: &str) -> String {
-    let words = message.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = join(message.split_whitespace(), " ");
     let end = crate::stream::tidy::end_of(&words, MESSAGE_BYTES);
     let end = end.split_once(' ').filter(|_| end.len() < words.len()).map_or(end, |(_, rest)| rest);
     format!("\"{}{end}\"", if end.len() < words.len() { "…" } else { "" })
@@ -70,10 +95,8 @@ pub fn quoted_message(message: &str) -> String {
 pub fn last_words(ended: Option<Exit>, message: Option<&str>, calls: &[String]) -> Vec<String> {
     let ended = ended.filter(|&it| it != Exit::SUCCESS).map(|it| format!("It {}.", exit(it)));
     let said = message.map(|message| format!("It said: {}", quoted_message(message)));
-    [ended, refused(calls).map(|calls| format!("It was {calls}")), said]
-        .into_iter()
-        .flatten()
-        .collect()
+    let refused = refused(calls).map(|calls| format!("It was {calls}"));
+    [ended, refused, said].into_iter().flatten().collect()
 }
 
 /// A clause.
@@ -83,8 +106,8 @@ pub fn outage(outage: &Outage, now: Option<Timestamp>) -> String {
         Some(DownCause::Login) => "can't log in, and has been down",
         None => "has been down",
     };
-    let resets = outage.resets.map(|time| format!(". The limit resets at {}", when(time, now)));
-    format!("the agent {state} since {}{}", when(outage.since, now), resets.unwrap_or_default())
+    let resets = optional(". The limit resets at ", outage.resets.map(|it| when(it, now)), "");
+    format!("the agent {state} since {}{resets}", when(outage.since, now))
 }
 
 /// `40 s`, `14 min` or `2 h 05 min`.
@@ -163,22 +186,16 @@ pub fn down(cause: Option<DownCause>) -> &'static str {
 /// A unit's commits and what it used, then what went wrong, then its last message.
 pub fn ending(ending: &Ending) -> [Option<String>; 3] {
     let heard = ending.heard();
-    let joined = |parts: &[Option<String>], between| {
-        let parts: Vec<_> = parts.iter().flatten().map(String::as_str).collect();
-        (!parts.is_empty()).then(|| parts.join(between))
-    };
-    let figures = [
-        commit_totals(&ending.commits),
-        heard.cost.map(|cost| cost.to_string()),
-        heard.tokens.map(tokens),
-    ];
+    let cost = heard.cost.map(|cost| cost.to_string());
+    let figures = [commit_totals(&ending.commits), cost, heard.tokens.map(tokens)];
     let failure = match ending.exit {
         _ if ending.reports_outage() => Some(down(heard.down).to_owned()),
         Exit::SUCCESS => None,
         ended => (!ended.was_cut_short()).then(|| exit(ended)),
     };
     let faults = [failure.map(|it| format!("the agent {it}")), refused(&heard.refused)];
-    [joined(&figures, ", "), joined(&faults, "; "), heard.one_line()]
+    let figures = non_empty(join(figures.iter().flatten(), ", "));
+    [figures, non_empty(join(faults.iter().flatten(), "; ")), heard.one_line()]
 }
 
 /// `2 commits, 3 files, +40 -2`, unless there were none.
@@ -190,8 +207,7 @@ fn commit_totals(commits: &Commits) -> Option<String> {
 }
 
 pub fn refused(calls: &[String]) -> Option<String> {
-    (!calls.is_empty())
-        .then(|| format!("not permitted: {}", crate::escape::shorten(&calls.join(", "), 200)))
+    (!calls.is_empty()).then(|| format!("not permitted: {}", shorten(&calls.join(", "), 200)))
 }
 
 /// It follows "the unit" or "the agent".
