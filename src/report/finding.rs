@@ -85,14 +85,12 @@ fn of_worker(trouble: &Trouble, now: Option<Timestamp>) -> String {
     match trouble {
         Trouble::RunnerDied(time) => format!("the loop died some time after {}", when(time)),
         Trouble::StandsStill(time, error) => {
-            let error = error.as_ref().map(|error| format!(": {error}")).unwrap_or_default();
+            let error = words::optional(": ", error.as_ref(), "");
             format!("the loop has stood still since {}{error}", when(time))
         }
         Trouble::Overdue(time) => {
-            format!(
-                "the agent was started at {}, and nothing has been heard of it since",
-                when(time)
-            )
+            let time = when(time);
+            format!("the agent was started at {time}, and nothing has been heard of it since")
         }
         Trouble::AgentDown(outage) => words::outage(outage, now),
         Trouble::Stopped(stop) => why::stop_cause(stop),
@@ -106,9 +104,12 @@ impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}.", cause(self, None))?;
         f.write_str(match &self.problem {
-            Problem::NothingToTake { .. } | Problem::OnlyGenerator { .. } => " The loop has nothing to take.",
+            Problem::NothingToTake { .. } | Problem::OnlyGenerator { .. } => {
+                " The loop has nothing to take."
+            }
             Problem::LastRowDated(_) => {
-                " The row that generates new rows is postponed, so the queue can no longer refill itself."
+                " The row that generates new rows is postponed, so the queue can no longer \
+                 refill itself."
             }
             Problem::Conflict(_) | Problem::Wiped(_) => " The loop will be sent to repair it.",
             Problem::Unreadable(_) => " The loop takes no row that it can't read.",
@@ -123,57 +124,74 @@ impl fmt::Display for Finding {
 
 impl fmt::Display for Fix {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Remove { line, blockers } => f.write_str(&reason::how_to_remove(*line, blockers)),
-            Self::AddRows { count, at } => write!(f, "Add {} {at}.", words::count(*count, "undated row")),
-            Self::Answer { line, question, language } => {
-                write!(f, "Answer line {line}, \"{question}\": write \"{}\" under it.", words::answer_form(*language))
+        let sentence: &str = match self {
+            Self::Remove { line, blockers } => &reason::how_to_remove(*line, blockers),
+            Self::AddRows { count, at } => {
+                &format!("Add {} {at}.", words::count(*count, "undated row"))
             }
-            Self::NextGoal(line) => write!(f, "Write the next goal at the top of the queue, and delete line {line}, \"{NEXT_GOAL}\"."),
-            Self::RewriteAsRows => f.write_str(
-                "The file has text but no rows. If its work is in another form (a table, headings or plain bullets), \
-                 rewrite each piece as \"- [ ] text\"; if not, add such a row.",
+            Self::Answer { line, question, language } => {
+                let form = words::answer_form(*language);
+                &format!("Answer line {line}, \"{question}\": write \"{form}\" under it.")
+            }
+            Self::NextGoal(line) => &format!(
+                "Write the next goal at the top of the queue, and delete line {line}, \"{NEXT_GOAL}\"."
             ),
-            Self::WriteGoal => f.write_str("Write the goal at the top of the queue."),
-            Self::Settings => f.write_str("If it has moved, run refill-loop --init AGENT --name NAME in its new folder, with the NAME in this message's first line. \
-                 If it is over, take it out of the settings file."),
-            Self::OpenBox(line) => write!(f, "Change the box on line {line} to [ ]."),
-            Self::Resolve(conflict) => write!(
-                f,
+            Self::RewriteAsRows => {
+                "The file has text but no rows. If its work is in another form (a table, headings or plain bullets), \
+                 rewrite each piece as \"- [ ] text\"; if not, add such a row."
+            }
+            Self::WriteGoal => "Write the goal at the top of the queue.",
+            Self::Settings => {
+                "If it has moved, run refill-loop --init AGENT --name NAME in its new folder, with the NAME in \
+                 this message's first line. If it is over, take it out of the settings file."
+            }
+            Self::OpenBox(line) => &format!("Change the box on line {line} to [ ]."),
+            Self::Resolve(conflict) => &format!(
                 "Resolve the conflict on lines {} to {}, and delete its marker lines.",
                 conflict.first_line, conflict.last_line
             ),
-            Self::RestoreRows => f.write_str(
+            Self::RestoreRows => {
                 "Restore the lost rows from git. If you removed them on purpose, say so at the top of the queue: \
-                 after one repair, the loop takes the file as it stands.",
-            ),
-            Self::RewriteLine(blocker) => f.write_str(&reason::fix(blocker)),
-            Self::CommitAsText => f.write_str("Commit the queue as UTF-8 text."),
+                 after one repair, the loop takes the file as it stands."
+            }
+            Self::RewriteLine(blocker) => &reason::fix(blocker),
+            Self::CommitAsText => "Commit the queue as UTF-8 text.",
             Self::RewriteRow { line, language, is_answered } => {
                 let wait = words::wait_form(*language, *is_answered);
-                write!(f, "Rewrite line {line} in new words, split it into sub-rows, or {wait}.")
+                &format!("Rewrite line {line} in new words, split it into sub-rows, or {wait}.")
             }
-            Self::Start => f.write_str("Start the loop. If it runs already, give both programs the same --state folder."),
-            Self::Restart => f.write_str("Start the loop again."),
-            Self::Runner => f.write_str(
+            Self::Start => {
+                "Start the loop. If it runs already, give both programs the same --state folder."
+            }
+            Self::Restart => "Start the loop again.",
+            Self::Runner => {
                 "Clear that cause, and it goes on by itself. If none is named, the process is suspended or hung: \
-                 continue it, or end it and start it again.",
-            ),
-            Self::NextPlan => f.write_str("Write the next plan in its place, or end the loop."),
-            Self::Agent => f.write_str(
-                "Get the agent working again, then run refill-loop on the queue with --resume.",
-            ),
-            Self::Tree(Some(fault)) => f.write_str(&tree::way_back(fault)),
-            Self::Tree(None) => f.write_str("Run git status, and finish or abort what it names."),
-            Self::RestoreWait => f.write_str("Write the wait or the date again, or let the row go out with --resume."),
-            Self::Reach => f.write_str("See that the agent answers when you run it yourself. The loop then goes on by itself."),
-            Self::LogIn => f.write_str("Log the agent in again. The loop then goes on by itself."),
-            Self::Limit => f.write_str("The loop goes on by itself once the limit ends. To lose no time, raise the limit or add a --fallback agent."),
-            Self::GiveFigures => f.write_str(
-                "Run the agent with its JSON stream, or drop the cap. Claude Code gives money and tokens, and Codex and Gemini CLI only tokens.",
-            ),
-            Self::Check => f.write_str("Make the check pass. The loop then goes on by itself."),
-        }
+                 continue it, or end it and start it again."
+            }
+            Self::NextPlan => "Write the next plan in its place, or end the loop.",
+            Self::Agent => {
+                "Get the agent working again, then run refill-loop on the queue with --resume."
+            }
+            Self::Tree(Some(fault)) => &tree::way_back(fault),
+            Self::Tree(None) => "Run git status, and finish or abort what it names.",
+            Self::RestoreWait => {
+                "Write the wait or the date again, or let the row go out with --resume."
+            }
+            Self::Reach => {
+                "See that the agent answers when you run it yourself. The loop then goes on by itself."
+            }
+            Self::LogIn => "Log the agent in again. The loop then goes on by itself.",
+            Self::Limit => {
+                "The loop goes on by itself once the limit ends. To lose no time, raise the limit or add a \
+                 --fallback agent."
+            }
+            Self::GiveFigures => {
+                "Run the agent with its JSON stream, or drop the cap. Claude Code gives money and tokens, and \
+                 Codex and Gemini CLI only tokens."
+            }
+            Self::Check => "Make the check pass. The loop then goes on by itself.",
+        };
+        f.write_str(sentence)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::words::sentence;
 use crate::escape::shorten;
 use crate::queue::BlockerKind::*;
 use crate::queue::{
@@ -13,6 +14,10 @@ use crate::queue::{
 /// A marker is quoted up to so many characters, and a fix has so many steps, to stay one line.
 const QUOTED_CHARS: usize = 40;
 const MOST_STEPS: usize = 4;
+
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", shorten(text, QUOTED_CHARS))
+}
 
 /// Why the row at `index` is in its state.
 pub fn reason(queue: &Queue, index: usize) -> Cow<'static, str> {
@@ -50,57 +55,43 @@ pub fn reason(queue: &Queue, index: usize) -> Cow<'static, str> {
 
 /// Why a blocker makes rows unreadable.
 pub fn cause(Blocker { kind, line }: &Blocker) -> String {
-    let marker = match kind {
-        BadMarker(marker) => marker,
+    match kind {
+        BadMarker(marker) => {
+            format!("{} on line {line} {}", quoted(&marker.typed), complaint(marker.error))
+        }
         Cycle(name) => {
-            return format!(
-                "line {line} waits for \"{}\", which in turn waits for it",
-                shorten(name, QUOTED_CHARS)
-            );
+            format!("line {line} waits for {}, which in turn waits for it", quoted(name))
         }
         NoSuchRow(words) => {
-            return format!(
-                "line {line} waits for \"{}\", but no row starts so",
-                shorten(words, QUOTED_CHARS)
-            );
+            format!("line {line} waits for {}, but no row starts so", quoted(words))
         }
-        UnclosedFence => return format!("the code fence on line {line} is never closed"),
-        UnclosedComment => return format!("the comment on line {line} is never closed"),
-        _ => return format!("line {line} is indented too far to be a list item"),
-    };
-    let complaint = match marker.error {
+        UnclosedFence => format!("the code fence on line {line} is never closed"),
+        UnclosedComment => format!("the comment on line {line} is never closed"),
+        _ => format!("line {line} is indented too far to be a list item"),
+    }
+}
+
+fn complaint(error: MarkerError) -> &'static str {
+    match error {
         MarkerError::ExtraWords => "has something in it that is neither a marker nor a date",
         MarkerError::MisspeltKind => "has a misspelt kind",
         MarkerError::ImpossibleDate => "has no real day in year-month-day order",
         MarkerError::FractionOrDate => "could be a date, a fraction or a range",
         MarkerError::NoDate => "needs a date and nothing else",
         MarkerError::Unclosed => "has no closing bracket",
-    };
-    format!("\"{}\" on line {line} {complaint}", shorten(&marker.typed, QUOTED_CHARS))
+    }
 }
 
 /// One sentence that makes those rows read.
 pub fn fix(Blocker { kind, line }: &Blocker) -> String {
+    let take = |name| format!("Take {} out of what line {line} waits for", quoted(name));
+    let close = |what| format!("Close the {what} that opens on line {line}, or delete that line.");
     let marker = match kind {
         BadMarker(marker) => marker,
-        Cycle(name) => {
-            return format!(
-                "Take \"{}\" out of what line {line} waits for.",
-                shorten(name, QUOTED_CHARS)
-            );
-        }
-        NoSuchRow(words) => {
-            return format!(
-                "Take \"{}\" out of what line {line} waits for, or give the first words of the row you meant.",
-                shorten(words, QUOTED_CHARS)
-            );
-        }
-        UnclosedFence => {
-            return format!("Close the code fence that opens on line {line}, or delete that line.");
-        }
-        UnclosedComment => {
-            return format!("Close the comment that opens on line {line}, or delete that line.");
-        }
+        Cycle(name) => return take(name) + ".",
+        NoSuchRow(words) => return take(words) + ", or give the first words of the row you meant.",
+        UnclosedFence => return close("code fence"),
+        UnclosedComment => return close("comment"),
         _ => return format!("Unindent line {line}."),
     };
     let date = marker.date.unwrap_or(marker.tomorrow);
@@ -118,22 +109,17 @@ pub fn fix(Blocker { kind, line }: &Blocker) -> String {
         (_, None, Some(_)) => ", but give the day you meant, or none",
         (_, None, None) => ", but give the day you meant",
     };
-    format!(
-        "Replace \"{}\" on line {line} with {example}{proviso}.",
-        shorten(&marker.typed, QUOTED_CHARS)
-    )
+    format!("Replace {} on line {line} with {example}{proviso}.", quoted(&marker.typed))
 }
 
 /// One sentence that takes `blockers` from the row on `row_line`.
-pub fn how_to_remove(row_line: u32, blockers: &[Blocker]) -> String {
+pub fn how_to_remove<'a>(row_line: u32, blockers: impl IntoIterator<Item = &'a Blocker>) -> String {
     let mut steps = Vec::new();
     for Blocker { kind, line } in blockers {
         let step = match kind {
             Date(_) => format!("remove the date from line {line}"),
             BlockedBox | HeldBox | OptionalBox => format!("change the box on line {line} to [ ]"),
-            WaitMarker(marker) | HoldMarker(marker) => {
-                format!("remove \"{}\" from line {line}", shorten(marker, QUOTED_CHARS))
-            }
+            WaitMarker(it) | HoldMarker(it) => format!("remove {} from line {line}", quoted(it)),
             BlockedHeading | HeldHeading => {
                 format!("move line {row_line} above the heading on line {line}")
             }
@@ -146,19 +132,13 @@ pub fn how_to_remove(row_line: u32, blockers: &[Blocker]) -> String {
             steps.push(step);
         }
     }
-    let mut sentence = steps.join(", and ") + ".";
-    sentence[..1].make_ascii_uppercase();
-    sentence
+    sentence(&steps.join(", and "))
 }
 
 impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "{} blocked on a human, {} postponed",
-            self[State::Blocked],
-            self[State::Postponed]
-        )?;
+        let (blocked, postponed) = (self[State::Blocked], self[State::Postponed]);
+        write!(f, "{blocked} blocked on a human, {postponed} postponed")?;
         self.rarer_states().try_for_each(|(state, count)| write!(f, ", {count} {state}"))
     }
 }
@@ -174,29 +154,29 @@ impl fmt::Display for InsertionPoint {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.kind {
-            WarningKind::NoRows => f.write_str("the file has no rows; write one as \"- [ ] text\""),
-            WarningKind::BoxInHeading => {
-                f.write_str("a box in a heading is no row; write it as \"- [ ] text\"")
+        let no_row = |what| format!("{what} as \"- [ ] text\"");
+        f.write_str(&match &self.kind {
+            WarningKind::NoRows => no_row("the file has no rows; write one"),
+            WarningKind::BoxInHeading => no_row("a box in a heading is no row; write it"),
+            WarningKind::StrayBox => no_row("this box makes no row; write it"),
+            WarningKind::StrayFence => {
+                "this code block holds rows and the start of another block; \
+                if its fence is stray, delete it"
+                    .to_owned()
             }
-            WarningKind::StrayBox => {
-                f.write_str("this box makes no row; write it as \"- [ ] text\"")
+            WarningKind::NoSuchId(id) => {
+                format!("no row has the id {}, so this does not wait for it", quoted(id))
             }
-            WarningKind::StrayFence => f.write_str("this code block holds rows and the start of another block; if its fence is stray, delete it"),
-            WarningKind::NoSuchId(id) => write!(f, "no row has the id \"{}\", so this does not wait for it", shorten(id, QUOTED_CHARS)),
             WarningKind::NeedsYear(day) => {
-                write!(f, "this date is far away and is read as {day}; add the year")
+                format!("this date is far away and is read as {day}; add the year")
             }
-        }
+        })
     }
 }
 
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "the queue has a merge conflict on lines {} to {}",
-            self.first_line, self.last_line
-        )
+        let Self { first_line, last_line, .. } = self;
+        write!(f, "the queue has a merge conflict on lines {first_line} to {last_line}")
     }
 }

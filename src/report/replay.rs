@@ -7,7 +7,7 @@ use serde::Serialize;
 use tabwriter::TabWriter;
 
 use super::json_line;
-use super::words::count;
+use super::words::{count, join, non_empty};
 use crate::calendar::Day;
 use crate::evidence::replay::{Caveat, PastMorning, Replay};
 use crate::forecast::Finding;
@@ -38,13 +38,12 @@ pub fn text(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
     let mut table = TabWriter::new(&mut *out);
     writeln!(table, "morning\topen\tactionable\twarned at 23:00\tclosed that day")?;
     for morning in &replay.mornings {
-        let counts = morning
-            .counts
-            .map_or("?\t?".to_owned(), |(open, actionable)| format!("{open}\t{actionable}"));
+        let counts =
+            morning.counts.map_or("?\t?".into(), |(open, ready)| format!("{open}\t{ready}"));
         let mut codes: Vec<_> = morning.findings().map(|finding| finding.code).collect();
         codes.dedup();
-        let codes: Vec<_> = codes.iter().map(ToString::to_string).collect();
-        let codes = if codes.is_empty() { "-".to_owned() } else { codes.join(" ") };
+        let codes =
+            non_empty(join(codes.iter().map(ToString::to_string), " ")).unwrap_or("-".into());
         let idle = if morning.closed == 0 { "  idle" } else { "" };
         writeln!(table, "{}\t{counts}\t{codes}\t{}{idle}", morning.date, morning.closed)?;
     }
@@ -82,45 +81,40 @@ pub fn json(out: &mut impl Write, replay: &Replay) -> io::Result<()> {
     }
     let mornings = replay.mornings.iter().map(|morning| {
         let (open, actionable) = morning.counts.unzip();
-        Morning {
-            date: morning.date,
-            open,
-            actionable,
-            findings: morning.findings().collect(),
-            closed: morning.closed,
-        }
+        let findings = morning.findings().collect();
+        Morning { date: morning.date, open, actionable, findings, closed: morning.closed }
     });
+    let (mornings, totals) = (mornings.collect(), totals(replay));
     let shallow = replay.notes.iter().any(|note| matches!(note, Caveat::Shallow));
     let notes = replay.notes.iter().map(Caveat::to_string).collect();
-    json_line(
-        out,
-        &Json {
-            mornings: mornings.collect(),
-            totals: totals(replay),
-            shallow,
-            notes,
-            limits: LIMITS,
-        },
-    )
+    json_line(out, &Json { mornings, totals, shallow, notes, limits: LIMITS })
 }
 
 impl fmt::Display for Caveat {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Shallow => f.write_str(
-                "the clone is shallow, so older mornings are missing; \"git fetch --unshallow\" brings them",
+        let note: &str = match self {
+            Self::Shallow => {
+                "the clone is shallow, so older mornings are missing; \"git fetch --unshallow\" brings them"
+            }
+            Self::Deleted => "it has since been deleted, so the replay ends with its last version",
+            Self::Renamed(name) => {
+                &format!("it has been renamed to {name}, and the replay follows it")
+            }
+            Self::WrongTimes(times) => &format!(
+                "commit times are impossible or out of order: {times} moved to a neighbour's"
             ),
-            Self::Deleted => f.write_str("it has since been deleted, so the replay ends with its last version"),
-            Self::Renamed(name) => write!(f, "it has been renamed to {name}, and the replay follows it"),
-            Self::WrongTimes(times) => write!(f, "commit times are impossible or out of order: {times} moved to a neighbour's"),
-            Self::Merged { versions, tip } => write!(
-                f,
+            Self::Merged { versions, tip } => &format!(
                 "{} came by a merge, and count on its day; to see a branch's own nights, replay a checkout of it, \
                  as made by \"git worktree add --detach ../branch {tip:.12}\"",
                 count(*versions, "version")
             ),
-            Self::LongPause { from, to } => write!(f, "it stood unchanged for over a year, so the mornings from {from} to {to} are left out"),
-            Self::PassedOver { commit, day, cause } => write!(f, "commit {commit:.8} of {day} is passed over: {cause}"),
-        }
+            Self::LongPause { from, to } => &format!(
+                "it stood unchanged for over a year, so the mornings from {from} to {to} are left out"
+            ),
+            Self::PassedOver { commit, day, cause } => {
+                &format!("commit {commit:.8} of {day} is passed over: {cause}")
+            }
+        };
+        f.write_str(note)
     }
 }

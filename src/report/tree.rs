@@ -1,5 +1,6 @@
 //! What happened in the work tree, in words, with the commands that put it right.
 
+use super::words::{and_more, bullets, join};
 use crate::escape::{shell_word, shorten, visible};
 use crate::memory::{Commits, Files, HalfDone, Saved, TreeEvent, TreeFault};
 
@@ -22,10 +23,8 @@ pub fn restore_command(saved: &Saved) -> String {
 
 /// Every name, for an agent.
 pub fn file_list(files: &Files) -> String {
-    let names = files.names.iter().map(|name| format!("- {}", visible(name)));
-    let more = (files.unnamed > 0)
-        .then(|| format!("- and {} more, which git status shows", files.unnamed));
-    names.chain(more).collect::<Vec<_>>().join("\n")
+    let more = and_more(files.unnamed).map(|more| more + ", which git status shows");
+    bullets(files.names.iter().map(|name| visible(name).into_owned()).chain(more))
 }
 
 /// `a.py, b.py`, or `a.py, b.py, c.py, … (14 files)`.
@@ -40,47 +39,45 @@ pub fn short_id(id: &str) -> &str {
 
 /// `1a2b3c4d5, 6e7f8a9b0`.
 pub fn commit_ids(commits: &Commits) -> String {
-    let more = (commits.count as usize).checked_sub(commits.ids.len()).filter(|&more| more > 0);
-    let ids: Vec<_> = commits.ids.iter().map(|id| short_id(id)).collect();
-    ids.join(", ") + &more.map(|more| format!(" and {more} before them")).unwrap_or_default()
+    let ids = join(commits.ids.iter().map(|id| short_id(id)), ", ");
+    let more = (commits.count as usize).saturating_sub(commits.ids.len());
+    if more > 0 { format!("{ids} and {more} before them") } else { ids }
+}
+
+/// A sentence on `files` that may hold this `work`.
+pub fn stayed(work: &str, files: &Files) -> String {
+    let names = few_files(files);
+    format!(
+        "Files that may hold {work} could not safely be moved, and are still in the project: {names}."
+    )
 }
 
 /// A sentence, and the command that it leads up to.
 pub fn event(event: &TreeEvent) -> (String, Option<String>) {
-    match event {
-        TreeEvent::PutAway { text, saved, .. } => (
-            format!(
-                "The unfinished work on \"{}\" was saved and taken out of the project: {}. To bring it back:",
-                shorten(text, ROW_CHARS),
-                few_files(&saved.files)
-            ),
-            Some(restore_command(saved)),
-        ),
-        TreeEvent::Stayed { text, files, .. } => (
-            format!(
-                "Files that may hold unfinished work on \"{}\" could not safely be moved, and are still in the project: {}.",
-                shorten(text, ROW_CHARS),
-                few_files(files)
-            ),
-            None,
-        ),
-        TreeEvent::Undone { saved } => (
-            format!(
-                "Uncommitted edits to {} were undone while the agent worked. To bring them back:",
-                few_files(&saved.files)
-            ),
-            Some(restore_command(saved)),
+    let work = |row| format!("unfinished work on \"{}\"", shorten(row, ROW_CHARS));
+    let sentence = match event {
+        TreeEvent::PutAway { text, saved, .. } => {
+            let (work, files) = (work(text), few_files(&saved.files));
+            format!("The {work} was saved and taken out of the project: {files}. To bring it back:")
+        }
+        TreeEvent::Stayed { text, files, .. } => stayed(&work(text), files),
+        TreeEvent::Undone { saved } => format!(
+            "Uncommitted edits to {} were undone while the agent worked. To bring them back:",
+            few_files(&saved.files)
         ),
         TreeEvent::NewBranch { name } => {
-            (format!("The agent went on to the branch {name}, and the loop works there now."), None)
+            format!("The agent went on to the branch {name}, and the loop works there now.")
         }
-        TreeEvent::CheckChanged { files } => (
-            format!(
-                "The agent changed {}, which the check uses. See that the check is no weaker.",
-                few_files(files)
-            ),
-            None,
+        TreeEvent::CheckChanged { files } => format!(
+            "The agent changed {}, which the check uses. See that the check is no weaker.",
+            few_files(files)
         ),
+    };
+    match event {
+        TreeEvent::PutAway { saved, .. } | TreeEvent::Undone { saved } => {
+            (sentence, Some(restore_command(saved)))
+        }
+        _ => (sentence, None),
     }
 }
 
@@ -104,13 +101,10 @@ pub fn fault(fault: &TreeFault) -> String {
             None => "git has unmerged files".to_owned(),
         },
         TreeFault::Moved { on, own } => {
-            let on = on
-                .as_ref()
-                .map_or("no branch (a detached HEAD)".into(), |name| format!("the branch {name}"));
-            format!(
-                "the project is on {on}, and the loop worked on {}",
-                own.branch.as_deref().unwrap_or("a detached HEAD")
-            )
+            let on = on.as_ref().map(|name| format!("the branch {name}"));
+            let on = on.as_deref().unwrap_or("no branch (a detached HEAD)");
+            let own = own.branch.as_deref().unwrap_or("a detached HEAD");
+            format!("the project is on {on}, and the loop worked on {own}")
         }
         TreeFault::Locked => "git's index.lock has stood for minutes".to_owned(),
     }
@@ -119,17 +113,20 @@ pub fn fault(fault: &TreeFault) -> String {
 /// A sentence, without its full stop.
 pub fn way_back(fault: &TreeFault) -> String {
     match fault {
-        TreeFault::HalfDone(HalfDone::Bisect) => "End it with: git bisect reset".to_owned(),
+        TreeFault::HalfDone(HalfDone::Bisect) => "End it with: git bisect reset".into(),
         TreeFault::HalfDone(half_done) => match command_name(*half_done) {
             Some(name) => format!("Finish it, or give it up with: git {name} --abort"),
-            None => "Resolve the conflicts that git status lists, and git add those files".to_owned(),
+            None => "Resolve the conflicts that git status lists, and git add those files".into(),
         },
-        TreeFault::Moved { own, .. } => match (&own.branch, &own.commit) {
-            (None, Some(commit)) => format!("Go back with: git switch --detach {}", short_id(commit)),
-            (name, _) => format!("Go back with: git switch {}", shell_word(name.as_deref().unwrap_or("-"))),
-        },
-        TreeFault::Locked => {
-            "Close any editor that git has open. If no git is running, delete index.lock from the project's git folder".to_owned()
+        TreeFault::Moved { own, .. } => {
+            let place = match (&own.branch, &own.commit) {
+                (None, Some(commit)) => format!("--detach {}", short_id(commit)),
+                (name, _) => shell_word(name.as_deref().unwrap_or("-")).into(),
+            };
+            format!("Go back with: git switch {place}")
         }
+        TreeFault::Locked => "Close any editor that git has open. If no git is running, delete \
+                              index.lock from the project's git folder"
+            .into(),
     }
 }

@@ -1,12 +1,16 @@
 //! The reason for an answer. A stop or a wait also says what ends it, and when.
 
 use super::tree;
-use super::words::{self, when};
-use crate::calendar::Timestamp;
+use super::words::{self, optional, when};
 use crate::dispatch::{Answer, Unit};
 use crate::forecast::Fix;
 use crate::memory::{Repair, RestCause, Retry, Stop, Wait, Work, Worker};
 use crate::queue::Queue;
+
+/// Headlines that a stop and a finding share.
+pub const GOAL_MET: &str = "the goal is met, and the loop needs the next";
+pub const NO_GOAL: &str = "the goal is not written yet";
+pub const NEEDS_ANSWER: &str = "the loop waits for your answer";
 
 /// `worker` is `None` where nothing is remembered.
 pub fn answer(answer: &Answer, queue: &Queue, worker: Option<&Worker>) -> String {
@@ -14,11 +18,8 @@ pub fn answer(answer: &Answer, queue: &Queue, worker: Option<&Worker>) -> String
         Answer::Unit(it) => unit(it, queue),
         // Scripts depend on every byte of this one.
         Answer::Stop(Stop::SameRowLimit { count, repair, .. }) if worker.is_none() => {
-            let (unit, result) = if repair.is_some() {
-                ("repair", "is still damaged")
-            } else {
-                ("refill", "still has nothing")
-            };
+            let unit = if repair.is_some() { "repair" } else { "refill" };
+            let result = if repair.is_some() { "is still damaged" } else { "still has nothing" };
             format!("{unit} handed out {count} times and the queue {result} - a human has to look")
         }
         Answer::Stop(it) => stop(it),
@@ -29,37 +30,34 @@ pub fn answer(answer: &Answer, queue: &Queue, worker: Option<&Worker>) -> String
 pub fn unit(unit: &Unit, queue: &Queue) -> String {
     let counts = || {
         let counts = queue.counts();
-        let next = counts.next.map(|day| format!("; next one frees up {day}")).unwrap_or_default();
-        format!("({counts}{next})")
+        format!("({counts}{})", optional("; next one frees up ", counts.next, ""))
     };
     let open = queue.rows().len();
-    match unit.work {
+    let why: &str = match unit.work {
         Work::Row => match unit.context.retry {
             None => "first actionable row",
             Some(Retry::AfterDone) => {
                 "a stuck row is retried, since the agent has just finished another"
             }
             Some(Retry::BeforeRefill) => "a stuck row is retried, since no other row is actionable",
-        }
-        .to_owned(),
+        },
         Work::Refill if unit.row.is_some() => {
-            format!("of {open} open rows only the generator is actionable {}", counts())
+            &format!("of {open} open rows only the generator is actionable {}", counts())
         }
-        Work::Refill => format!("0 of {open} open rows are actionable {}", counts()),
-        Work::Repair(Repair::Conflict) => {
-            queue.conflict().iter().map(ToString::to_string).collect()
+        Work::Refill => &format!("0 of {open} open rows are actionable {}", counts()),
+        Work::Repair(Repair::Conflict) => &optional("", queue.conflict(), ""),
+        Work::Repair(Repair::Wipe) => &wiped(unit.context.lost.len()),
+        Work::Repair(Repair::Check) => "the check fails, and no row goes out until it passes",
+        Work::Repair(Repair::Tree) => {
+            &String::from_iter(unit.context.fault.iter().map(tree::fault))
         }
-        Work::Repair(Repair::Wipe) => wiped(unit.context.lost.len()),
-        Work::Repair(Repair::Check) => {
-            "the check fails, and no row goes out until it passes".to_owned()
-        }
-        Work::Repair(Repair::Tree) => unit.context.fault.iter().map(tree::fault).collect(),
         Work::Repair(Repair::Uncommitted) => {
-            "the last row is ticked, but its work is not committed".to_owned()
+            "the last row is ticked, but its work is not committed"
         }
-        Work::Review => "finished rows are due for a review".to_owned(),
-        Work::Probe => "a unit failed, so this asks whether the agent works at all".to_owned(),
-    }
+        Work::Review => "finished rows are due for a review",
+        Work::Probe => "a unit failed, so this asks whether the agent works at all",
+    };
+    why.to_owned()
 }
 
 pub fn wiped(lost: usize) -> String {
@@ -86,14 +84,12 @@ pub fn stop_headline(stop: &Stop) -> &'static str {
             "the day's cap was reached"
         }
         Stop::NoFigure { .. } => "the cap on spending can't be kept",
-        Stop::Rest { cause: RestCause::GoalMet, .. } => {
-            "the goal is met, and the loop needs the next"
-        }
-        Stop::Rest { cause: RestCause::Question, .. } => "the loop waits for your answer",
+        Stop::Rest { cause: RestCause::GoalMet, .. } => GOAL_MET,
+        Stop::Rest { cause: RestCause::Question, .. } => NEEDS_ANSWER,
         Stop::Rest { .. } => "no row is ready",
         Stop::NoQueue { finished: true } => "the plan is finished, and the loop needs the next",
         Stop::NoQueue { .. } => "the queue's file is gone",
-        Stop::NoGoal => "the goal is not written yet",
+        Stop::NoGoal => NO_GOAL,
         Stop::LostWait { .. } => "a row has lost its wait",
     }
 }
@@ -128,12 +124,10 @@ pub fn stop_cause(stop: &Stop) -> String {
             "the agent used {} in 24 hours, which reaches --max-tokens",
             words::tokens(*tokens)
         ),
-        Stop::NoFigure { money: true } => {
-            "the agent does not say what it costs, so --max-cost would cap nothing".to_owned()
-        }
-        Stop::NoFigure { .. } => {
-            "the agent does not say how many tokens it uses, so --max-tokens would cap nothing"
-                .to_owned()
+        Stop::NoFigure { money } => {
+            let figure = if *money { "what it costs" } else { "how many tokens it uses" };
+            let flag = if *money { "--max-cost" } else { "--max-tokens" };
+            format!("the agent does not say {figure}, so {flag} would cap nothing")
         }
         Stop::NoQueue { finished: true } => {
             "the plan is finished: the agent did its last row, and put the file away".to_owned()
@@ -141,13 +135,12 @@ pub fn stop_cause(stop: &Stop) -> String {
         Stop::NoQueue { .. } => {
             "the queue's file is gone, and a repair did not bring it back".to_owned()
         }
-        Stop::NoGoal => "the goal is not written yet".to_owned(),
+        Stop::NoGoal => NO_GOAL.to_owned(),
         Stop::Tree { fault } => tree::fault(fault),
-        Stop::LostWait { row } => {
-            format!(
-                "the row \"{row}\" was meant to wait, but uncommitted edits to the queue were undone while the agent worked"
-            )
-        }
+        Stop::LostWait { row } => format!(
+            "the row \"{row}\" was meant to wait, but uncommitted edits to the queue were undone \
+             while the agent worked"
+        ),
         Stop::Rest { line, cause } => match cause {
             RestCause::Question => format!("the loop rests: the row on line {line} waits for you"),
             RestCause::GoalMet => "the loop rests: the goal is met".to_owned(),
@@ -161,35 +154,32 @@ pub fn stop_cause(stop: &Stop) -> String {
 
 /// What ends a stop, without a full stop.
 pub fn way_on(stop: &Stop) -> String {
-    let again = |until: &Option<Timestamp>| {
-        until
-            .map(|time| format!(". The agent runs again at {}", when(time, None)))
-            .unwrap_or_default()
-    };
     let fix = |fix: Fix| fix.to_string().trim_end_matches('.').to_owned();
-    match stop {
-        Stop::SameRowLimit { repair: None, until, .. } => {
-            format!("Add a row that it can do{}", again(until))
-        }
+    let again = |advice: &str, until: Option<_>| {
+        let time = until.map(|time| when(time, None));
+        advice.to_owned() + &optional(". The agent runs again at ", time, "")
+    };
+    match *stop {
+        Stop::SameRowLimit { repair: None, until, .. } => again("Add a row that it can do", until),
         Stop::SameRowLimit { until, .. } => {
-            format!("Put that right, and the loop goes on by itself{}", again(until))
+            again("Put that right, and the loop goes on by itself", until)
         }
         Stop::MaxIdle { until, .. } => {
-            format!("Put right what holds it up, and then use --resume{}", again(until))
+            again("Put right what holds it up, and then use --resume", until)
         }
         Stop::MaxUnits { until, .. }
         | Stop::MaxCost { until, .. }
         | Stop::MaxTokens { until, .. } => {
-            format!("Wait, or start the loop again with a higher cap{}", again(until))
+            again("Wait, or start the loop again with a higher cap", until)
         }
         Stop::NoFigure { .. } => fix(Fix::GiveFigures),
         Stop::NoQueue { .. } => "A queue in its place lets the loop go on".to_owned(),
         Stop::NoGoal => fix(Fix::WriteGoal),
-        Stop::Tree { fault } => {
+        Stop::Tree { ref fault } => {
             format!("The loop goes on by itself once that is over. {}", tree::way_back(fault))
         }
         Stop::LostWait { .. } => fix(Fix::RestoreWait),
-        Stop::Rest { line, cause: RestCause::GoalMet } => fix(Fix::NextGoal(*line)),
+        Stop::Rest { line, cause: RestCause::GoalMet } => fix(Fix::NextGoal(line)),
         Stop::Rest { .. } => {
             "It goes on as soon as a row is ready, and looks for new work once a day".to_owned()
         }
@@ -198,29 +188,21 @@ pub fn way_on(stop: &Stop) -> String {
 
 /// A clause, and a sentence without its full stop.
 pub fn wait(wait: &Wait) -> String {
+    let at = |time: &_| when(*time, None);
     match wait {
-        Wait::Worker { other, until } => {
-            format!(
-                "no row is free while {other} is at work. This one goes on when that is done, or at {}",
-                when(*until, None)
-            )
-        }
+        Wait::Worker { other, until } => format!(
+            "no row is free while {other} is at work. This one goes on when that is done, or at {}",
+            at(until)
+        ),
         Wait::AgentDown { until, cause, .. } => {
-            format!(
-                "the agent {}. It is tried again at {}, or at once after --resume",
-                words::down(*cause),
-                when(*until, None)
-            )
+            let (state, time) = (words::down(*cause), at(until));
+            format!("the agent {state}. It is tried again at {time}, or at once after --resume")
         }
-        Wait::Usage { percent, until } => {
-            format!(
-                "{percent}% of the agent's plan is used (--max-usage). Work goes on when that resets, at {}",
-                when(*until, None)
-            )
-        }
-        Wait::Hours { until } => {
-            format!("it is outside --hours. Work goes on at {}", when(*until, None))
-        }
+        Wait::Usage { percent, until } => format!(
+            "{percent}% of the agent's plan is used (--max-usage). Work goes on when that resets, at {}",
+            at(until)
+        ),
+        Wait::Hours { until } => format!("it is outside --hours. Work goes on at {}", at(until)),
         Wait::Suspended { .. } => "the loop is suspended. Work goes on after --resume".to_owned(),
     }
 }
