@@ -10,14 +10,15 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::{reason, tree, words};
+use super::words::{self, bullets, join};
+use super::{reason, tree};
 use crate::dispatch::{Context, Unit};
 use crate::escape::shorten;
 use crate::memory::{Work, Worker};
 use crate::queue::{Queue, Row, State};
 
-const PROBE: &str = "This is only a test that you are available. Reply with the one word OK. \
-    Use no tool, and change nothing.";
+const PROBE: &str = "This is only a test that you are available. Reply with the one word OK. Use \
+    no tool, and change nothing.";
 const ENDING: &str =
     "Background work ends with your turn. End with a short summary, in the queue's language.";
 /// So many characters of another row are shown.
@@ -60,7 +61,8 @@ impl Prompt {
         match (unit.work, unit.row) {
             (Work::Probe, _) => prompt.say(PROBE),
             (Work::Row, Some(index)) => {
-                prompt.for_row(file, queue, index, &unit.context, wording.last_log)
+                prompt.show_row(file, queue, &queue.rows()[index]);
+                prompt.for_row(queue, index, &unit.context, wording.last_log);
             }
             (Work::Row | Work::Refill, _) => {
                 prompt.for_refill(file, queue, unit, wording.refill_order)
@@ -73,6 +75,11 @@ impl Prompt {
 
     fn say(&mut self, ours: impl Into<String>) {
         self.paragraphs.push((ours.into(), String::new()));
+    }
+
+    /// Adds nothing if the user's text is absent.
+    fn quote_any(&mut self, ours: &str, users: Option<impl Into<String>>) {
+        self.quote(ours, users.map(Into::into).unwrap_or_default());
     }
 
     /// Adds nothing if the user's text is empty.
@@ -89,44 +96,35 @@ impl Prompt {
         self.paragraphs.push((first, row.text.to_string()));
         self.quote("Its details:\n", queue.details(row));
         self.quote("It stands under: ", queue.context(row).join(" > "));
-        let parents = queue
-            .parent_details(row)
-            .into_iter()
-            .map(|(text, details)| format!("{text}\n{details}"));
-        self.quote("The details of the items above it:\n", lines(parents));
+        let parents = queue.parent_details(row).into_iter();
+        let parents = parents.map(|(text, details)| format!("{text}\n{details}"));
+        self.quote("The details of the items above it:\n", join(parents, "\n"));
     }
 
     /// What every unit is told of the project's files and its check.
     fn show_project(&mut self, context: &Context) {
         if let Some(exit) = context.after {
             self.say(format!(
-                "The unit before this one {}, so uncommitted work may be lying about. Use it if it belongs to \
-                 this task, and otherwise keep it out of your commit.",
+                "The unit before this one {}, so uncommitted work may be lying about. Use it if it \
+                 belongs to this task, and otherwise keep it out of your commit.",
                 words::exit(exit)
             ));
         }
-        self.quote(
-            "These uncommitted files are from earlier work on this task:\n",
-            tree::file_list(&context.own_files),
-        );
+        let own = tree::file_list(&context.own_files);
+        self.quote("These uncommitted files are from earlier work on this task:\n", own);
         let others = match context.after {
             Some(_) => "These files are uncommitted, and some may be somebody else's:\n",
             None => {
-                "These uncommitted files are not this task's. Leave them alone, and out of your commit:\n"
+                "These uncommitted files are not this task's. Leave them alone, and out of your \
+                 commit:\n"
             }
         };
         self.quote(others, tree::file_list(&context.other_files));
         if context.queue_is_edited {
             self.say("Commit the queue with the edits that it has already.");
         }
-        self.quote(
-            "The project's check, which must pass: ",
-            context.check_command.clone().unwrap_or_default(),
-        );
-        self.quote(
-            "It fails now. The end of its output:\n",
-            context.check_output.clone().unwrap_or_default(),
-        );
+        self.quote_any("The project's check, which must pass: ", context.check_command.as_ref());
+        self.quote_any("It fails now. The end of its output:\n", context.check_output.as_ref());
     }
 
     /// The prompt, with the user's own texts cut until its `size` is under `limit`.
@@ -138,7 +136,7 @@ impl Prompt {
                     whole if whole == *users => format!("{ours}{whole}"),
                     part => format!("{ours}{part} [cut short: read the rest in the file]"),
                 });
-            let prompt = paragraphs.collect::<Vec<_>>().join("\n\n");
+            let prompt = join(paragraphs, "\n\n");
             if size(&prompt) < limit || most == 0 {
                 return prompt;
             }
@@ -147,21 +145,16 @@ impl Prompt {
     }
 }
 
-fn lines(lines: impl Iterator<Item = String>) -> String {
-    lines.collect::<Vec<_>>().join("\n")
-}
-
 /// Each row with why it can't be taken.
 fn list(queue: &Queue, indexes: impl IntoIterator<Item = usize>) -> String {
-    let rows = indexes.into_iter().map(|index| {
+    bullets(indexes.into_iter().map(|index| {
         let row = &queue.rows()[index];
         let why = match (row.state(), row.date) {
             (State::Postponed, Some(date)) => format!("postponed to {date}"),
             (state, _) => format!("{state}: {}", reason::reason(queue, index)),
         };
-        format!("- line {} ({why}): {}", row.line, shorten(&row.text, LISTED_CHARS))
-    });
-    lines(rows)
+        format!("line {} ({why}): {}", row.line, shorten(&row.text, LISTED_CHARS))
+    }))
 }
 
 impl fmt::Display for Prompt {
