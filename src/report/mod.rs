@@ -37,7 +37,7 @@ use crate::escape::shell_word;
 use crate::forecast::to_read::ToRead;
 use crate::forecast::{Health, Morning};
 use crate::memory::{RowId, Worker};
-use crate::queue::{Queue, Warning};
+use crate::queue::{Queue, State, Warning};
 
 /// A message shows so many characters of a row.
 const ROW_CHARS: usize = 200;
@@ -54,9 +54,8 @@ pub struct ProjectNames {
 
 impl ProjectNames {
     fn command(&self, flags: &str) -> String {
-        let words: String =
-            self.arguments.iter().map(|word| format!(" {}", shell_word(word))).collect();
-        format!("refill-loop{words} {flags}")
+        let arguments = self.arguments.iter().map(|word| format!(" {}", shell_word(word)));
+        format!("refill-loop{} {flags}", String::from_iter(arguments))
     }
 }
 
@@ -85,10 +84,20 @@ impl Report<'_> {
         Some((index, self.health.and_then(|health| health.seen.ids.get(index).copied())))
     }
 
-    /// The command that shows the log of the unit with this `number`, if there is one.
-    fn log_command(&self, number: Option<u64>) -> Option<String> {
-        let number = number.filter(|&number| (self.log)(number).is_some())?;
-        Some(self.names.command(&format!("--log --unit {number}")))
+    /// The number of the latest unit that `worker` has ended.
+    fn last_unit_of(&self, worker: &Worker) -> Option<u64> {
+        Some(self.health?.memory.units_of(worker).rfind(|unit| unit.end.is_some())?.number)
+    }
+
+    /// The indexes of the rows that wait for a person.
+    fn blocked(&self) -> Vec<usize> {
+        let rows = self.queue.rows();
+        (0..rows.len()).filter(|&index| rows[index].state() == State::Blocked).collect()
+    }
+
+    /// The row at `index`, whole, with its line and the reason that it gives.
+    fn with_reason(&self, index: usize) -> String {
+        format!("Line {}: {}", self.queue.rows()[index].line, self.queue.with_reason(index))
     }
 
     /// Why the row at `index` is in its state, or that a worker has it.

@@ -5,11 +5,11 @@ use std::time::Duration;
 use crate::calendar::Day;
 use crate::forecast::Morning;
 use crate::forecast::day::DayTotals;
-use crate::queue::State;
+use crate::queue::{State, Waits};
 use crate::report::Report;
 use crate::report::layout::{BOLD, Paragraph};
 use crate::report::tree::short_id;
-use crate::report::words::{self, count};
+use crate::report::words::{self, count, join, non_empty, optional};
 
 /// With the blank line above it.
 pub const MOST_LINES: usize = 4;
@@ -18,14 +18,12 @@ const BAR_WIDTH: usize = 16;
 const NOTABLE: Duration = Duration::from_secs(20 * 60);
 
 pub fn summary(report: &Report, totals: Option<&DayTotals>) -> Paragraph {
-    let ranges = totals.iter().flat_map(|day| &day.ranges).map(|(first, last)| {
-        first.iter().map(|first| format!("{}..", short_id(first))).collect::<String>()
-            + short_id(last)
-    });
-    let ranges = ranges.collect::<Vec<_>>().join(" ");
+    let ranges = totals.iter().flat_map(|day| &day.ranges);
+    let ranges = ranges
+        .map(|(first, last)| optional("", first.as_deref().map(short_id), "..") + short_id(last));
     Paragraph::default()
         .say(totals.map(today))
-        .command("To review: git log -p ", Some(ranges).filter(|it| !it.is_empty()))
+        .command("To review: git log -p ", non_empty(join(ranges, " ")))
         .say(report.mornings.first().map(|morning| tomorrow(report, morning)))
 }
 
@@ -34,7 +32,7 @@ fn today(day: &DayTotals) -> String {
     if day.files > 0 {
         line += &format!(", {}, +{} -{}", count(day.files, "file"), day.added, day.removed);
     }
-    line.extend(words::spending(day.spent).map(|spent| format!(", {spent}")));
+    line += &optional(", ", words::spending(day.spent), "");
     let down = if day.is_all_limits { "A usage limit took" } else { "The agent was down for" };
     let lost = [
         (down, day.down),
@@ -58,9 +56,8 @@ pub fn morning_name(report: &Report, day: Day) -> String {
 /// The generator is no work.
 pub fn ready(report: &Report, morning: &Morning) -> usize {
     let generator = report.queue.generator().map(|index| &report.queue.rows()[index]);
-    let plans = generator.is_some_and(|row| {
-        row.state_on(morning.day, crate::queue::Waits::ALL) == State::Actionable
-    });
+    let plans =
+        generator.is_some_and(|it| it.state_on(morning.day, Waits::ALL) == State::Actionable);
     morning.counts[State::Actionable].saturating_sub(plans.into())
 }
 
@@ -73,16 +70,13 @@ fn tomorrow(report: &Report, morning: &Morning) -> String {
         0 => "no row is ready".to_owned(),
         ready => format!("{} ready", words::are(ready, "row")),
     };
-    let blocked = morning.counts[State::Blocked];
-    let waiting = (blocked > 0).then(|| {
-        format!(", and {blocked} {} for you", if blocked == 1 { "waits" } else { "wait" })
-    });
-    let name = Some(morning_name(report, morning.day)).filter(|name| name != "today");
-    words::sentence(&format!(
-        "{}: {rows}{}",
-        name.as_deref().unwrap_or("next"),
-        waiting.unwrap_or_default()
-    ))
+    let waiting = match morning.counts[State::Blocked] {
+        0 => String::new(),
+        1 => ", and 1 waits for you".to_owned(),
+        blocked => format!(", and {blocked} wait for you"),
+    };
+    let name = morning_name(report, morning.day);
+    words::sentence(&format!("{}: {rows}{waiting}", if name == "today" { "next" } else { &name }))
 }
 
 /// The bar comes before anything of uneven width, since mail is rarely shown in a fixed font.

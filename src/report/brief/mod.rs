@@ -17,28 +17,23 @@ pub const MOST_LINES: usize = 30;
 
 /// It has at most `room` lines.
 pub fn brief(report: &Report, room: usize) -> Message {
-    let (problems, totals) =
-        (problems::all(report), report.health.map(|it| DayTotals::new(it, report.queue)));
+    let problems = problems::all(report);
+    let totals = report.health.map(|health| DayTotals::new(health, report.queue));
     let news = news::all(report, &problems);
-    let (verdict, headline) = match (problems.first(), !news.is_empty()) {
+    let (verdict, headline) = match (problems.first(), &totals) {
         (Some(problem), _) => (Verdict::Fix, problem.headline.clone()),
-        (_, true) => (Verdict::Read, news::headline(&news)),
-        _ => {
-            let done = totals.as_ref().map(|day| format!("{} done", words::count(day.done, "row")));
-            (Verdict::Ok, done.unwrap_or("the loop has work".to_owned()))
-        }
+        _ if !news.is_empty() => (Verdict::Read, news::headline(&news)),
+        (_, Some(day)) => (Verdict::Ok, words::count(day.done, "row") + " done"),
+        _ => (Verdict::Ok, "the loop has work".to_owned()),
     };
     if let ([], [only], [Notice::Suspended(_)]) =
         (&problems[..], &news[..], &report.to_read.notices[..])
     {
         return Message::new(verdict, &report.names.project, &only.headline, Vec::new());
     }
-    let paragraphs =
-        problems.into_iter().map(|it| it.paragraph).chain(news.into_iter().map(|it| it.paragraph));
-    let mut body = fit(
-        paragraphs.chain(day::chart(report)).collect(),
-        room.saturating_sub(1 + day::MOST_LINES),
-    );
+    let mut body: Vec<_> = problems.into_iter().map(|it| it.paragraph).collect();
+    body.extend(news.into_iter().map(|it| it.paragraph).chain(day::chart(report)));
+    let mut body = fit(body, room.saturating_sub(1 + day::MOST_LINES));
     body.push(day::summary(report, totals.as_ref()));
     Message::new(verdict, &report.names.project, &headline, body)
 }

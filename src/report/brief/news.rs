@@ -1,6 +1,8 @@
 //! The part of a mail that needs no fix, but must be read.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
+use std::mem::discriminant;
 
 use super::problems::Explained;
 use crate::forecast::to_read::{Notice, ReadRow, RowNews};
@@ -8,7 +10,7 @@ use crate::forecast::workers::Activity;
 use crate::memory::{CloseReason, RowId, TreeEvent};
 use crate::queue::{Warning, WarningKind};
 use crate::report::layout::{BOLD, PLAIN, Paragraph, clip};
-use crate::report::words::{self, count, when};
+use crate::report::words::{self, count, optional, when};
 use crate::report::{ROW_CHARS, Report, tree, why};
 
 /// The first line tells of so many things.
@@ -43,40 +45,38 @@ pub fn headline(news: &[NewsItem]) -> String {
 pub fn all(report: &Report, problems: &[Explained]) -> Vec<NewsItem> {
     let mut told: BTreeSet<_> = problems.iter().flat_map(|it| &it.rows).copied().collect();
     let mut news = questions(report, &mut told);
-    let is_explained = problems.iter().any(|it| it.is_of_loop);
-    let notices = report.to_read.notices.iter().filter(|notice| match notice {
+    let mut notices: Vec<_> = report.to_read.notices.iter().collect();
+    notices.retain(|notice| match notice {
         Notice::NoUnit => problems.is_empty(),
         Notice::NoneDone(_) => problems.is_empty() && told.is_empty(),
-        Notice::LongDowntime(_) => !is_explained,
-        Notice::Tree(TreeEvent::PutAway { row, .. } | TreeEvent::Stayed { row, .. }) => {
-            !told.contains(row)
-        }
-        _ => true,
+        Notice::LongDowntime(_) => !problems.iter().any(|it| it.is_of_loop),
+        _ => row_of(notice).is_none_or(|row| !told.contains(&row)),
     });
-    let (of_rows, others): (Vec<_>, Vec<_>) = notices.partition(|it| {
-        matches!(it, Notice::Tree(TreeEvent::PutAway { .. } | TreeEvent::Stayed { .. }))
-    });
-    news.extend(others.into_iter().map(|it| notice(report, it)));
+    // Those about a row's unfinished work come last.
+    notices.sort_by_key(|notice| row_of(notice).is_some());
+    news.extend(notices.iter().map(|it| notice(report, it)));
     // Such a paragraph names its row, which is all that the list of new rows would do.
-    for notice in &of_rows {
-        if let Notice::Tree(TreeEvent::PutAway { row, .. } | TreeEvent::Stayed { row, .. }) = notice
-            && report.to_read.rows.get(row).is_some_and(|it| it.news >= RowNews::Reopened)
-        {
-            told.insert(*row);
-        }
-    }
-    news.extend(of_rows.into_iter().map(|it| notice(report, it)));
+    let is_new =
+        |id: &_| report.to_read.rows.get(id).is_some_and(|it| it.news >= RowNews::Reopened);
+    told.extend(notices.into_iter().filter_map(row_of).filter(is_new));
     news.extend(lists(report, &told));
     let warnings: Vec<_> =
         report.warnings.iter().filter(|it| is_to_read(it, report.health.is_some())).collect();
-    news.extend(warnings.first().map(|first| {
-        NewsItem {
-            headline: format!("line {} may not be read as you meant", first.line),
-            paragraph: Paragraph::new(BOLD, "These lines may not be read as you meant:")
-                .list(warnings.iter().map(|it| format!("Line {}: {it}.", it.line))),
-        }
-    }));
+    if let Some(first) = warnings.first() {
+        let headline = format!("line {} may not be read as you meant", first.line);
+        let paragraph = Paragraph::new(BOLD, "These lines may not be read as you meant:")
+            .list(warnings.iter().map(|it| format!("Line {}: {it}.", it.line)));
+        news.push(NewsItem { headline, paragraph });
+    }
     news
+}
+
+/// The row whose unfinished work a notice is about.
+fn row_of(notice: &Notice) -> Option<RowId> {
+    match notice {
+        Notice::Tree(TreeEvent::PutAway { row, .. } | TreeEvent::Stayed { row, .. }) => Some(*row),
+        _ => None,
+    }
 }
 
 /// Rows that wait for one mark above them are one question.
@@ -96,157 +96,116 @@ fn questions(report: &Report, told: &mut BTreeSet<RowId>) -> Vec<NewsItem> {
     let lines = bare.iter().map(|&(index, _)| {
         format!("Line {}: {}", queue.rows()[index].line, clip(queue.identity(index), ROW_CHARS))
     });
-    let paragraph =
-        Paragraph::new(BOLD, "These rows wait for you too, and give no reason:").list(lines);
-    let others = (!bare.is_empty()).then(|| NewsItem { headline: headline.clone(), paragraph });
+    let others = Paragraph::listing("These rows wait for you too, and give no reason:", lines);
     let last = asked.iter().rfind(|(index, _)| queue.rows()[*index].takes_answer());
     let one = |question @ &(index, id): &(usize, RowId)| {
         let paragraph = Paragraph::default()
             .question(queue, index, &health.memory, Some(id))
             .leftovers(report.to_read, id);
         let says_how = Some(question) == last || !queue.rows()[index].takes_answer();
-        let paragraph = if says_how { paragraph.how_to_answer(queue, index) } else { paragraph };
-        NewsItem { headline: headline.clone(), paragraph: paragraph.whole() }
+        if says_how { paragraph.how_to_answer(queue, index) } else { paragraph }.whole()
     };
-    asked.iter().map(one).chain(others).collect()
+    let paragraphs = asked.iter().map(one).chain(others);
+    paragraphs.map(|paragraph| NewsItem { headline: headline.clone(), paragraph }).collect()
 }
 
+/// A list for each kind of news.
 fn lists(report: &Report, told: &BTreeSet<RowId>) -> Vec<NewsItem> {
-    let mut rows: Vec<_> = report
-        .to_read
-        .rows
-        .iter()
-        .filter(|(id, _)| !told.contains(id))
-        .map(|(_, row)| row)
-        .collect();
-    let kind = |row: &ReadRow| std::mem::discriminant(&row.news);
-    rows.sort_by(|one, other| {
-        if kind(one) == kind(other) { std::cmp::Ordering::Equal } else { one.news.cmp(&other.news) }
-    });
-    let list = |rows: &[&ReadRow]| {
-        let (noun, rest, title) = match rows[0].news {
-            RowNews::Question | RowNews::SetAside => ("row", " set aside", "The agent set aside:"),
-            RowNews::TickedWhileWaiting => (
-                "waiting row",
-                " ticked",
-                "These rows were waiting, and were ticked while the agent worked:",
-            ),
-            RowNews::Freed(_) => (
-                "waiting row",
-                " freed",
-                "These rows were waiting, and were freed while the agent worked:",
-            ),
-            RowNews::Deleted => {
-                ("row", " deleted", "These rows were deleted, reworded or given up, and not done:")
-            }
-            RowNews::PutOff(_) => ("row", " put off", "The agent put off:"),
-            RowNews::Uncommitted => (
-                "row",
-                " done with no commit",
-                "These rows were ticked, and nothing was committed:",
-            ),
-            RowNews::Reopened => {
-                ("row", " opened again", "These rows had been ticked, and were opened again:")
-            }
-            RowNews::Added { .. } => ("new row", "", "The agent added:"),
-        };
-        let paragraph = Paragraph::new(BOLD, title).list(rows.iter().map(|row| item(report, row)));
-        NewsItem { headline: count(rows.len(), noun) + rest, paragraph }
+    let untold = report.to_read.rows.iter().filter(|(id, _)| !told.contains(id));
+    let mut rows: Vec<_> = untold.map(|(_, row)| row).collect();
+    let is_alike = |a: &&ReadRow, b: &&ReadRow| discriminant(&a.news) == discriminant(&b.news);
+    rows.sort_by(|a, b| if is_alike(a, b) { Ordering::Equal } else { a.news.cmp(&b.news) });
+    rows.chunk_by(is_alike).map(|rows| list(report, rows)).collect()
+}
+
+fn list(report: &Report, rows: &[&ReadRow]) -> NewsItem {
+    let waited = |verb| format!("These rows were waiting, and were {verb} while the agent worked:");
+    let deleted = "These rows were deleted, reworded or given up, and not done:";
+    let uncommitted = "These rows were ticked, and nothing was committed:";
+    let reopened = "These rows had been ticked, and were opened again:";
+    let (noun, verb, title): (_, _, &str) = match rows[0].news {
+        RowNews::Question | RowNews::SetAside => ("row", " set aside", "The agent set aside:"),
+        RowNews::TickedWhileWaiting => ("waiting row", " ticked", &waited("ticked")),
+        RowNews::Freed(_) => ("waiting row", " freed", &waited("freed")),
+        RowNews::Deleted => ("row", " deleted", deleted),
+        RowNews::PutOff(_) => ("row", " put off", "The agent put off:"),
+        RowNews::Uncommitted => ("row", " done with no commit", uncommitted),
+        RowNews::Reopened => ("row", " opened again", reopened),
+        RowNews::Added { .. } => ("new row", "", "The agent added:"),
     };
-    rows.chunk_by(|one, other| kind(one) == kind(other)).map(list).collect()
+    let paragraph = Paragraph::new(BOLD, title).list(rows.iter().map(|row| item(report, row)));
+    NewsItem { headline: count(rows.len(), noun) + verb, paragraph }
 }
 
 fn item(report: &Report, row: &ReadRow) -> String {
-    let note = match (&row.news, row.index) {
-        (RowNews::SetAside, Some(index)) => {
-            return clip(&report.queue.with_reason(index), 2 * ROW_CHARS);
-        }
-        (RowNews::Freed(answer), _) => Some(
-            answer
-                .as_ref()
-                .map_or("with no answer".into(), |it| format!("Answer: {}", clip(it, RULE_CHARS))),
-        ),
-        (RowNews::PutOff(day), _) => Some(format!("until {day}")),
-        (RowNews::Added { closed: Some(CloseReason::Ticked), .. }, _) => Some("done".to_owned()),
-        (RowNews::Added { closed: Some(_), .. }, _) => Some("since deleted".to_owned()),
-        (RowNews::Added { in_place_of: Some(old), .. }, _) => {
+    if let (RowNews::SetAside, Some(index)) = (&row.news, row.index) {
+        return clip(&report.queue.with_reason(index), 2 * ROW_CHARS);
+    }
+    let note = match &row.news {
+        RowNews::Freed(Some(answer)) => Some(format!("Answer: {}", clip(answer, RULE_CHARS))),
+        RowNews::Freed(None) => Some("with no answer".to_owned()),
+        RowNews::PutOff(day) => Some(format!("until {day}")),
+        RowNews::Added { closed: Some(CloseReason::Ticked), .. } => Some("done".to_owned()),
+        RowNews::Added { closed: Some(_), .. } => Some("since deleted".to_owned()),
+        RowNews::Added { in_place_of: Some(old), .. } => {
             Some(format!("in place of: {}", clip(old, ROW_CHARS)))
         }
         _ => None,
     };
-    clip(&row.text, ROW_CHARS) + &note.map(|note| format!(" ({note})")).unwrap_or_default()
+    clip(&row.text, ROW_CHARS) + &optional(" (", note, ")")
+}
+
+fn why_no_unit(report: &Report) -> Option<String> {
+    let health = report.health?;
+    let status = health.workers().max_by_key(|it| it.call.at.call)?;
+    Some(match (status.activity(&health.seen), status.outage()) {
+        (Activity::NotRunning(_), _) => return None,
+        (_, Some(outage)) => words::outage(&outage, Some(report.now)),
+        (Activity::Stopped(stop), _) => why::stop_cause(&stop),
+        (Activity::Waiting(wait), _) => why::wait(&wait),
+        _ => "it is about to start".to_owned(),
+    })
 }
 
 fn notice(report: &Report, notice: &Notice) -> NewsItem {
-    let (plain, now) = (|text: String| Paragraph::new(PLAIN, text), report.now);
-    let memory = report.health.map(|health| &health.memory);
-    let (headline, paragraph) = match notice {
+    let say = |clause: &str| Paragraph::new(PLAIN, words::sentence(clause));
+    let (headline, paragraph): (&str, _) = match notice {
         Notice::Suspended(since) => {
-            let line = format!(
-                "the loop is suspended since {}, until you use --resume",
-                when(*since, now)
-            );
-            return NewsItem { paragraph: plain(words::sentence(&line)), headline: line };
+            let since = when(*since, report.now);
+            let headline = format!("the loop is suspended since {since}, until you use --resume");
+            return NewsItem { paragraph: say(&headline), headline };
         }
         Notice::NoUnit => {
-            let last = report.health.and_then(|health| {
-                health.workers().max_by_key(|it| it.call.at.call).zip(Some(health))
-            });
-            let cause = match last
-                .map(|(status, health)| (status.activity(&health.seen), status.outage()))
-            {
-                None | Some((Activity::NotRunning(_), _)) => "the loop is not running".to_owned(),
-                Some((_, Some(outage))) => words::outage(&outage, Some(now)),
-                Some((Activity::Stopped(stop), _)) => why::stop_cause(&stop),
-                Some((Activity::Waiting(wait), _)) => why::wait(&wait),
-                Some(_) => "it is about to start".to_owned(),
-            };
-            ("the agent did not run today", plain(format!("The agent did not run today: {cause}.")))
+            let cause = why_no_unit(report).unwrap_or("the loop is not running".to_owned());
+            ("the agent did not run today", say(&format!("the agent did not run today: {cause}")))
         }
-        Notice::NoneDone(units) => (
-            "no row was done",
-            plain(format!("The agent ran {}, and finished no row.", count(*units, "time"))),
-        ),
-        Notice::LongDowntime(span) => (
-            "the agent was down for hours",
-            plain(format!("The agent was down for {} in all.", words::roughly(*span))),
-        ),
-        Notice::CapReached(_, cap) => (
-            "the day's cap was reached",
-            plain(format!(
-                "{} See that the work was worth it.",
-                words::sentence(&why::stop_cause(cap))
-            )),
-        ),
+        Notice::NoneDone(units) => {
+            let text = format!("the agent ran {}, and finished no row", count(*units, "time"));
+            ("no row was done", say(&text))
+        }
+        Notice::LongDowntime(span) => {
+            let text = format!("the agent was down for {} in all", words::roughly(*span));
+            ("the agent was down for hours", say(&text))
+        }
+        Notice::CapReached(_, cap) => {
+            let text = why::stop_cause(cap) + ". See that the work was worth it";
+            ("the day's cap was reached", say(&text))
+        }
         Notice::CheckNeverPassed(worker, check) => {
-            let last = memory
-                .and_then(|it| it.units_of(worker).rfind(|unit| unit.end.is_some()))
-                .map(|unit| unit.number);
-            let paragraph =
-                plain("The check has never passed, so it is not enforced.".to_owned()).check(check);
-            (
-                "the check has never passed",
-                paragraph.command("To see its log: ", report.log_command(last)),
-            )
+            let paragraph = say("the check has never passed, so it is not enforced").check(check);
+            ("the check has never passed", paragraph.log(report, report.last_unit_of(worker)))
         }
-        Notice::Terminated(worker, time) => (
-            "the loop was ended",
-            plain(words::sentence(&format!(
-                "{worker} was told to end at {}, and has not been started since",
-                when(*time, now)
-            )))
-            .command("Start it with: ", report.names.start.clone()),
-        ),
+        Notice::Terminated(worker, time) => {
+            let ended = format!("{worker} was told to end at {}", when(*time, report.now));
+            let paragraph = say(&format!("{ended}, and has not been started since"));
+            ("the loop was ended", paragraph.command("Start it with: ", report.names.start.clone()))
+        }
         Notice::Rules(gone, new) => {
-            let lines =
-                new.iter().map(|line| ("Now", line)).chain(gone.iter().map(|line| ("Was", line)));
-            let lines: Vec<_> =
-                lines.map(|(label, line)| format!("{label}: {}", clip(line, RULE_CHARS))).collect();
-            (
-                "the goal or a rule changed",
-                Paragraph::new(BOLD, "The goal or the rules changed while the agent worked:")
-                    .list(lines.into_iter()),
-            )
+            let new = new.iter().map(|line| format!("Now: {}", clip(line, RULE_CHARS)));
+            let gone = gone.iter().map(|line| format!("Was: {}", clip(line, RULE_CHARS)));
+            let lines = Vec::from_iter(new.chain(gone)).into_iter();
+            let title = "The goal or the rules changed while the agent worked:";
+            ("the goal or a rule changed", Paragraph::new(BOLD, title).list(lines))
         }
         Notice::Tree(event) => {
             let headline = match event {
@@ -258,20 +217,13 @@ fn notice(report: &Report, notice: &Notice) -> NewsItem {
                 TreeEvent::CheckChanged { .. } => "the agent changed the check",
             };
             let (sentence, command) = tree::event(event);
-            (headline, plain(sentence).command("", command))
+            (headline, Paragraph::new(PLAIN, sentence).command("", command))
         }
         Notice::Vanished(number, head) => {
-            let text = format!(
-                "{} vanished from the branch while the agent worked.",
-                count(*number as usize, "commit")
-            );
-            (
-                "commits vanished",
-                plain(text).command(
-                    "To see what went: git log HEAD..",
-                    Some(tree::short_id(head).to_owned()),
-                ),
-            )
+            let commits = count(*number as usize, "commit");
+            let text = format!("{commits} vanished from the branch while the agent worked");
+            let head = Some(tree::short_id(head).to_owned());
+            ("commits vanished", say(&text).command("To see what went: git log HEAD..", head))
         }
     };
     NewsItem { headline: headline.to_owned(), paragraph }

@@ -7,11 +7,13 @@ use crate::forecast::{Code, Finding, Fix, Problem, Trouble};
 use crate::memory::{RowId, Stop, Worker};
 use crate::queue::State;
 use crate::report::layout::{Paragraph, RED, clip};
-use crate::report::words::{self, sentence};
+use crate::report::words::{self, join, non_empty, optional};
 use crate::report::{ROW_CHARS, Report, finding, why};
 
 /// So many findings of one kind get a paragraph each, and the others share a list.
 const IN_FULL: usize = 2;
+const SHARED_LISTS: [(Code, &str); 2] =
+    [(Code::F4, "These lines can't be read either:"), (Code::F5, "These rows are stuck too:")];
 
 pub struct Explained {
     pub headline: String,
@@ -49,43 +51,35 @@ fn is_explained(later: &Finding, first: &Finding) -> bool {
 }
 
 pub fn all(report: &Report) -> Vec<Explained> {
-    let mut findings: Vec<_> = report
-        .mornings
-        .iter()
-        .flat_map(|it| it.findings.iter().map(|finding| (it.day, finding)))
-        .collect();
+    let mut findings = Vec::new();
+    for morning in report.mornings {
+        findings.extend(morning.findings.iter().map(|finding| (morning.day, finding)));
+    }
     findings.sort_by_key(|&(day, finding)| (day, rank(finding), finding.code));
     // To add rows is no cure for those that can't be read or are stuck.
     let has_bad_row = findings.iter().any(|(_, it)| rank(it) == 4);
     findings.retain(|(_, it)| {
         !(has_bad_row && it.code == Code::F1 && matches!(it.fix, Fix::AddRows { .. }))
     });
-    let (mut told, mut listed) = (Vec::<(Day, &Finding)>::new(), Vec::new());
+    let (mut all, mut told, mut listed) = (Vec::new(), Vec::<&Finding>::new(), Vec::new());
     for (day, finding) in findings {
-        if rank(finding) == 4
-            && told.iter().filter(|(_, it)| it.code == finding.code).count() >= IN_FULL
-        {
+        let alike = told.iter().filter(|it| it.code == finding.code);
+        if rank(finding) == 4 && alike.count() >= IN_FULL {
             listed.push(finding);
-        } else if !told.iter().any(|(_, first)| is_explained(finding, first)) {
-            told.push((day, finding));
+        } else if !told.iter().any(|first| is_explained(finding, first)) {
+            told.push(finding);
+            all.push(explain(report, day, finding));
         }
     }
-    let mut all: Vec<_> =
-        told.into_iter().map(|(day, finding)| explain(report, day, finding)).collect();
-    for (code, title) in
-        [(Code::F4, "These lines can't be read either:"), (Code::F5, "These rows are stuck too:")]
-    {
+    for (code, title) in SHARED_LISTS {
         let lines: Vec<_> =
             listed.iter().filter(|it| it.code == code).filter_map(|it| it.line).collect();
-        let rows = lines.iter().filter_map(|&line| report.row_on(line)?.1).collect();
-        let paragraph =
-            Paragraph::new(RED, title).list(lines.iter().map(|&line| quote(report, line)));
-        all.extend((!lines.is_empty()).then_some(Explained {
-            headline: String::new(),
-            paragraph,
-            rows,
-            is_of_loop: false,
-        }));
+        if !lines.is_empty() {
+            let rows = lines.iter().filter_map(|&line| report.row_on(line)?.1).collect();
+            let quotes = lines.iter().map(|&line| quote(report, line));
+            let paragraph = Paragraph::new(RED, title).list(quotes);
+            all.push(Explained { headline: String::new(), paragraph, rows, is_of_loop: false });
+        }
     }
     all
 }
@@ -102,136 +96,112 @@ fn quote(report: &Report, line: u32) -> String {
 }
 
 fn explain(report: &Report, day: Day, finding: &Finding) -> Explained {
-    let Finding { line, problem, fix, .. } = finding;
-    let (row, (headline, cause)) =
-        (line.and_then(|line| report.row_on(line)), cause(report, day, finding));
-    let (mut rows, names) = (Vec::from_iter(row.and_then(|row| row.1)), report.names);
-    let mut paragraph = Paragraph::new(
-        RED,
-        sentence(&cause.unwrap_or_else(|| finding::cause(finding, Some(report.now)))),
-    );
-    let memory = report.health.map(|health| &health.memory);
-    match (problem, fix, row.zip(memory)) {
-        (_, Fix::Answer { .. }, Some(((index, id), memory))) => {
-            let paragraph = paragraph
-                .question(report.queue, index, memory, id)
-                .how_to_answer(report.queue, index);
-            return Explained { headline, paragraph: paragraph.whole(), rows, is_of_loop: false };
+    let (Finding { line, problem, fix, .. }, queue) = (finding, report.queue);
+    let (headline, cause) = cause(report, day, finding);
+    let row = line.and_then(|line| report.row_on(line));
+    let mut rows = Vec::from_iter(row.and_then(|(_, id)| id));
+    let mut paragraph = Paragraph::cause(&cause);
+    match (fix, row, report.health) {
+        (Fix::Answer { .. }, Some((index, id)), Some(health)) => {
+            let question = paragraph.question(queue, index, &health.memory, id);
+            let paragraph = question.how_to_answer(queue, index).whole();
+            return Explained { headline, paragraph, rows, is_of_loop: false };
         }
-        (_, Fix::AddRows { .. } | Fix::NextGoal(_), _) => rows.clear(),
-        (_, Fix::Remove { .. }, _)
-            if row.is_some_and(|row| report.queue.rows()[row.0].state() == State::Blocked) =>
+        (Fix::AddRows { .. } | Fix::NextGoal(_), ..) => rows.clear(),
+        (Fix::Remove { .. }, Some((index, _)), _)
+            if queue.rows()[index].state() == State::Blocked =>
         {
-            let whole = row.map(|(index, _)| {
-                format!(
-                    "Line {}: {}",
-                    report.queue.rows()[index].line,
-                    report.queue.with_reason(index)
-                )
-            });
-            paragraph = paragraph.say(whole).whole();
+            paragraph = paragraph.say([report.with_reason(index)]).whole();
         }
         _ => paragraph = paragraph.say(line.map(|line| quote(report, line))),
     }
     let mut log = None;
-    match (problem, memory) {
+    match (problem, report.health.map(|health| &health.memory)) {
         (Problem::Stuck(_), Some(memory)) => {
-            let last = rows.first().and_then(|id| memory.earlier.get(id)?.last.as_ref());
-            paragraph = paragraph.say(last.into_iter().flat_map(|it| {
-                words::last_words(Some(it.exit), it.message.as_deref(), &it.refused)
-            }));
-            log = last.map(|last| last.number);
+            if let Some(last) = rows.first().and_then(|id| memory.earlier.get(id)?.last.as_ref()) {
+                let said =
+                    words::last_words(Some(last.exit), last.message.as_deref(), &last.refused);
+                (paragraph, log) = (paragraph.say(said), Some(last.number));
+            }
         }
         (Problem::Worker { worker, trouble, .. }, Some(memory)) => {
             paragraph = paragraph.evidence(memory, worker, trouble);
-            let has_log =
-                matches!(trouble, Trouble::AgentDown(_) | Trouble::Idle | Trouble::CheckFails);
-            log = memory
-                .units_of(worker)
-                .rfind(|unit| has_log && unit.end.is_some())
-                .map(|unit| unit.number);
+            if matches!(trouble, Trouble::AgentDown(_) | Trouble::Idle | Trouble::CheckFails) {
+                log = report.last_unit_of(worker);
+            }
         }
         (Problem::NothingFinished { .. }, Some(memory)) => {
-            let last = memory.ended().next_back().map(|(unit, _)| unit);
-            paragraph = last
-                .into_iter()
-                .fold(paragraph, |it, unit| it.evidence(memory, &unit.worker, &Trouble::Idle));
-            log = last.map(|unit| unit.number);
+            if let Some((unit, _)) = memory.ended().next_back() {
+                paragraph = paragraph.evidence(memory, &unit.worker, &Trouble::Idle);
+                log = Some(unit.number);
+            }
         }
         _ => {}
     }
-    paragraph =
-        rows.iter().fold(paragraph, |paragraph, &id| paragraph.leftovers(report.to_read, id));
-    paragraph = paragraph.command("To see its log: ", report.log_command(log)).fix(fix, names);
+    if let Some(&id) = rows.first() {
+        paragraph = paragraph.leftovers(report.to_read, id);
+    }
+    paragraph = paragraph.log(report, log).fix(fix, report.names);
     if let Problem::Worker { worker, .. } = problem
         && *fix != Fix::Restart
         && has_ended(report, worker)
     {
-        paragraph = paragraph
-            .say(["The loop is not running, so start it too.".to_owned()])
-            .command("", names.start.clone());
+        let start = report.names.start.clone();
+        paragraph = paragraph.say(["The loop is not running, so start it too."]).command("", start);
     }
-    Explained {
-        headline,
-        paragraph,
-        rows,
-        is_of_loop: rank(finding) <= 2 || matches!(problem, Problem::Stuck(_)),
-    }
+    let is_of_loop = rank(finding) <= 2 || matches!(problem, Problem::Stuck(_));
+    Explained { headline, paragraph, rows, is_of_loop }
 }
 
-/// The headline, and the first sentence where that is not the finding's own.
-fn cause(report: &Report, day: Day, finding: &Finding) -> (String, Option<String>) {
+/// The headline, and the first sentence.
+fn cause(report: &Report, day: Day, finding: &Finding) -> (String, String) {
     let name = morning_name(report, day);
     let no_row = &format!("no row is ready for {name}");
-    let (headline, cause): (&str, Option<&str>) = match (&finding.problem, &finding.fix) {
-        (_, Fix::NextGoal(_)) => (
-            "the goal is met, and the loop needs the next",
-            Some("the agent finds the goal met, and has nothing more to plan"),
-        ),
-        (_, Fix::WriteGoal) => (
-            "the goal is not written yet",
-            Some("the agent is not called until the queue has a goal or a row"),
-        ),
-        (_, Fix::Answer { .. }) => {
-            ("the loop waits for your answer", Some("no row is ready until you answer"))
+    let own = &finding::cause(finding, Some(report.now));
+    let (headline, cause): (&str, &str) = match (&finding.problem, &finding.fix) {
+        (_, Fix::NextGoal(_)) => {
+            (why::GOAL_MET, "the agent finds the goal met, and has nothing more to plan")
         }
+        (_, Fix::WriteGoal) => {
+            (why::NO_GOAL, "the agent is not called until the queue has a goal or a row")
+        }
+        (_, Fix::Answer { .. }) => (why::NEEDS_ANSWER, "no row is ready until you answer"),
         (Problem::NothingToTake { counts, .. }, _) => {
-            let states = [
-                (State::Blocked, "for you"),
-                (State::Postponed, "for a date"),
-                (State::Held, "held back"),
+            let part =
+                |state, what| (counts[state] > 0).then(|| format!("{} {what}", counts[state]));
+            let parts = [
+                part(State::Blocked, "for you"),
+                part(State::Postponed, "for a date"),
+                part(State::Held, "held back"),
             ];
-            let waiting = states.into_iter().filter(|(state, _)| counts[*state] > 0);
-            let waiting =
-                Vec::from_iter(waiting.map(|(state, what)| format!("{} {what}", counts[state])));
-            let label = if waiting.is_empty() { "" } else { ". Rows that wait: " };
-            (no_row, Some(&format!("{no_row}{label}{}", waiting.join(", "))))
+            let waiting = non_empty(join(parts.iter().flatten(), ", "));
+            (no_row, &format!("{no_row}{}", optional(". Rows that wait: ", waiting, "")))
         }
         (Problem::OnlyGenerator { .. }, _) => {
-            (no_row, Some(&format!("{no_row}, and the agent has stopped finding more")))
+            (no_row, &format!("{no_row}, and the agent has stopped finding more"))
         }
         (Problem::TooFew { pace, .. }, _) => {
             let morning = report.mornings.iter().find(|it| it.day == day);
             let rows = words::are(morning.map_or(0, |morning| ready(report, morning)), "row");
             let cause = format!("{rows} ready for {name}, and the loop does {pace} in a day");
-            return (format!("too few rows are ready for {name}"), Some(cause));
+            return (format!("too few rows are ready for {name}"), cause);
         }
-        (Problem::Generator(_), _) => ("the queue can't refill itself", None),
+        (Problem::Generator(_), _) => ("the queue can't refill itself", own),
         (Problem::LastRowDated(_), _) => (
             "the queue can't refill itself",
-            Some("the last row, which may be the one that writes new rows, has a date"),
+            "the last row, which may be the one that writes new rows, has a date",
         ),
-        (Problem::PlanFinished, _) => (why::stop_headline(&Stop::NoQueue { finished: true }), None),
-        (Problem::Conflict(_), _) => ("the queue has a merge conflict", None),
-        (Problem::Wiped(_), _) => ("the queue was wiped", None),
-        (Problem::FileGone, _) => ("the queue's file is gone", None),
-        (Problem::NoFile(_), _) => ("the project can't be read", None),
-        (Problem::Unreadable(_), _) => ("a row can't be read, and is kept back", None),
-        (Problem::Stuck(_), _) => ("a row is stuck", None),
-        (Problem::NeverCalled, _) => ("the loop has never run", None),
-        (Problem::Silent(_), _) => ("the loop is not running", None),
-        (Problem::NothingFinished { .. }, _) => ("the agent finished nothing", None),
-        (Problem::Worker { trouble, .. }, _) => (&finding::headline(trouble), None),
+        (Problem::PlanFinished, _) => (why::stop_headline(&Stop::NoQueue { finished: true }), own),
+        (Problem::Conflict(_), _) => ("the queue has a merge conflict", own),
+        (Problem::Wiped(_), _) => ("the queue was wiped", own),
+        (Problem::FileGone, _) => ("the queue's file is gone", own),
+        (Problem::NoFile(_), _) => ("the project can't be read", own),
+        (Problem::Unreadable(_), _) => ("a row can't be read, and is kept back", own),
+        (Problem::Stuck(_), _) => ("a row is stuck", own),
+        (Problem::NeverCalled, _) => ("the loop has never run", own),
+        (Problem::Silent(_), _) => ("the loop is not running", own),
+        (Problem::NothingFinished { .. }, _) => ("the agent finished nothing", own),
+        (Problem::Worker { trouble, .. }, _) => (&finding::headline(trouble), own),
     };
-    (headline.to_owned(), cause.map(str::to_owned))
+    (headline.to_owned(), cause.to_owned())
 }
