@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::layout::{PLAIN, Paragraph, RED, clip, to_plain_text};
+use super::layout::{PLAIN, Paragraph, clip, to_plain_text};
 use super::message::{Message, Verdict};
 use super::{ProjectNames, ROW_CHARS, finding, tree, why, words};
 use crate::calendar::Timestamp;
@@ -32,40 +32,30 @@ pub struct Scene<'a> {
 impl Scene<'_> {
     pub fn word(&self, alert: &Alert) -> AlertText {
         let Self { names, memory, worker, .. } = *self;
-        let cause = |clause: &str| Paragraph::new(RED, words::sentence(clause));
         let (headline, paragraph) = match alert {
             Alert::Question(index) => {
-                return AlertText::Question(to_plain_text(&[
-                    self.question(Paragraph::default(), *index)
-                ]));
+                let question = self.question(Paragraph::default(), *index);
+                return AlertText::Question(to_plain_text(&[question]));
             }
             Alert::Wiped(lost) => {
-                let text = format!(
-                    "{} went from the queue without a tick, and the agent did not bring them back",
-                    words::count(lost.len(), "row")
-                );
-                (
-                    "rows were lost".to_owned(),
-                    cause(&text)
-                        .say(["If you did not mean that, restore them from git:".to_owned()])
-                        .list(lost.iter().map(|row| clip(row, ROW_CHARS))),
-                )
+                let went = words::count(lost.len(), "row") + " went from the queue without a tick";
+                let paragraph =
+                    Paragraph::cause(&format!("{went}, and the agent did not bring them back"))
+                        .say(["If you did not mean that, restore them from git:"])
+                        .list(lost.iter().map(|row| clip(row, ROW_CHARS)));
+                ("rows were lost".to_owned(), paragraph)
             }
             Alert::AgentDown(outage) => {
                 let trouble = Trouble::AgentDown(outage.clone());
-                let paragraph = cause(&words::outage(outage, Some(self.now)))
+                let paragraph = Paragraph::cause(&words::outage(outage, Some(self.now)))
                     .evidence(memory, worker, &trouble);
                 (finding::headline(&trouble), paragraph.fix(&Fix::for_outage(outage.cause), names))
             }
-            Alert::Stopped(stop) => (
-                why::stop_headline(stop).to_owned(),
-                self.stop(cause(&why::stop_cause(stop)), stop),
-            ),
+            Alert::Stopped(stop) => (why::stop_headline(stop).to_owned(), self.stop(stop)),
         };
         let headline = headline + &words::worker_note(worker);
-        AlertText::Urgent(
-            Message::new(Verdict::Fix, &names.project, &headline, vec![paragraph]).to_plain_text(),
-        )
+        let message = Message::new(Verdict::Fix, &names.project, &headline, vec![paragraph]);
+        AlertText::Urgent(message.to_plain_text())
     }
 
     fn question(&self, paragraph: Paragraph, index: usize) -> Paragraph {
@@ -74,52 +64,45 @@ impl Scene<'_> {
             .how_to_answer(self.queue, index)
     }
 
-    fn stop(&self, paragraph: Paragraph, stop: &Stop) -> Paragraph {
+    fn stop(&self, stop: &Stop) -> Paragraph {
         let Self { names, memory, worker, queue, .. } = *self;
-        let blocked_on = |line: u32| {
-            queue.rows().iter().position(|row| row.line == line && row.state() == State::Blocked)
-        };
-        let paragraph = match *stop {
-            Stop::Rest { line, cause: RestCause::Question }
-            | Stop::Rest { cause: RestCause::Row(line), .. }
-                if blocked_on(line).is_some() =>
-            {
-                return blocked_on(line)
-                    .into_iter()
-                    .fold(paragraph, |paragraph, index| self.question(paragraph, index));
-            }
+        let paragraph = Paragraph::cause(&why::stop_cause(stop));
+        if let Stop::Rest { line, cause: RestCause::Question }
+        | Stop::Rest { cause: RestCause::Row(line), .. } = *stop
+            && let Some(index) =
+                queue.rows().iter().position(|it| it.line == line && it.state() == State::Blocked)
+        {
+            return self.question(paragraph, index);
+        }
+        let way_on = [why::way_on(stop) + "."];
+        match stop {
             Stop::MaxIdle { .. } => {
-                return paragraph.evidence(memory, worker, &Trouble::Idle).fix(&Fix::Agent, names);
+                paragraph.evidence(memory, worker, &Trouble::Idle).fix(&Fix::Agent, names)
             }
             Stop::LostWait { .. } => {
                 let undone = memory.events.iter().rev().find_map(|(.., event)| match event {
-                    TreeEvent::Undone { saved } if saved.is_queue => {
-                        Some(tree::restore_command(saved))
-                    }
+                    TreeEvent::Undone { saved } if saved.is_queue => Some(saved),
                     _ => None,
                 });
-                return paragraph
-                    .command("To bring the edits back: ", undone)
-                    .fix(&Fix::RestoreWait, names);
+                let restore = undone.map(tree::restore_command);
+                paragraph
+                    .command("To bring the edits back: ", restore)
+                    .fix(&Fix::RestoreWait, names)
             }
-            Stop::Tree { .. } => return paragraph.command("", Some(why::way_on(stop))),
-            Stop::SameRowLimit { repair: Some(Repair::Check), .. } => {
-                paragraph.evidence(memory, worker, &Trouble::CheckFails)
+            Stop::Tree { .. } => paragraph.command("", Some(why::way_on(stop))),
+            Stop::SameRowLimit { repair, .. } => {
+                let is_check = *repair == Some(Repair::Check);
+                let trouble = if is_check { Trouble::CheckFails } else { Trouble::Idle };
+                paragraph.evidence(memory, worker, &trouble).say(way_on)
             }
-            Stop::SameRowLimit { .. } => paragraph.evidence(memory, worker, &Trouble::Idle),
-            _ => paragraph,
-        };
-        paragraph.say([why::way_on(stop) + "."])
+            _ => paragraph.say(way_on),
+        }
     }
 }
 
 pub fn questions(project: &str, paragraphs: &[String]) -> String {
-    let first = Message::new(
-        Verdict::Read,
-        project,
-        &words::count(paragraphs.len(), "question"),
-        Vec::new(),
-    );
+    let headline = words::count(paragraphs.len(), "question");
+    let first = Message::new(Verdict::Read, project, &headline, Vec::new());
     [&[first.to_plain_text()], paragraphs].concat().join("\n")
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::brief::problems;
 use super::layout::{self, BOLD, GREEN, PLAIN, Paragraph, RED, YELLOW, clip};
-use super::words::{self, duration, unit_name, when};
+use super::words::{self, duration, join, non_empty, optional, unit_name, when};
 use super::{ROW_CHARS, Report, ledger, why};
 use crate::dispatch::outage::is_covered;
 use crate::forecast::Health;
@@ -29,58 +29,42 @@ pub fn text(
     if page.is_empty() {
         page.push(Paragraph::new(RED.bold(), format!("{}: Not running", report.names.project)));
     }
-    let (rows, problems) = (report.queue.rows(), problems::all(report));
-    let waiting: Vec<_> =
-        (0..rows.len()).filter(|&index| rows[index].state() == State::Blocked).collect();
-    let items = waiting
-        .iter()
-        .map(|&index| format!("Line {}: {}", rows[index].line, report.queue.with_reason(index)));
-    let waiting =
-        (!waiting.is_empty()).then(|| Paragraph::new(BOLD, "These rows wait for you:").list(items));
-    page.extend(layout::fit(
-        problems.into_iter().map(|it| it.paragraph).chain(waiting).collect(),
-        ROOM,
-    ));
-    let (counts, file) = (report.queue.counts(), report.file);
-    let line = format!(
-        "{file}: {} open, and {} can be taken now.",
-        words::are(counts.open(), "row"),
-        counts[State::Actionable]
-    );
+    let mut needs: Vec<_> = problems::all(report).into_iter().map(|it| it.paragraph).collect();
+    let waiting = report.blocked().into_iter().map(|index| report.with_reason(index));
+    needs.extend(Paragraph::listing("These rows wait for you:", waiting));
+    page.extend(layout::fit(needs, ROOM));
+    let counts = report.queue.counts();
+    let (open, ready) = (words::are(counts.open(), "row"), counts[State::Actionable]);
+    let line = format!("{}: {open} open, and {ready} can be taken now.", report.file);
     page.push(Paragraph::new(PLAIN, line));
-    page.extend((!is_short).then(|| ledger::paragraph(health)));
-
-    let ended = health.memory.units.iter().filter(|unit| unit.end.is_some());
-    let mut last: Vec<_> = ended.rev().take(if is_short { 0 } else { LAST_UNITS }).collect();
-    last.reverse();
-    let add = |paragraph, index| past_unit(paragraph, last[index], last.get(index + 1).copied());
-    page.extend(
-        (!last.is_empty())
-            .then(|| (0..last.len()).fold(Paragraph::new(BOLD, "The latest work"), add)),
-    );
+    if !is_short {
+        page.push(ledger::paragraph(health));
+        let ended: Vec<_> = health.memory.units.iter().filter(|unit| unit.end.is_some()).collect();
+        let last = ended.len().saturating_sub(LAST_UNITS)..ended.len();
+        let add = |paragraph, at| past_unit(paragraph, ended[at], ended.get(at + 1).copied());
+        page.extend(
+            (!last.is_empty()).then(|| last.fold(Paragraph::new(BOLD, "The latest work"), add)),
+        );
+    }
     layout::write(out, &page, width)
 }
 
 fn worker(status: &WorkerStatus, health: &Health, report: &Report) -> Paragraph {
     let WorkerStatus { memory, worker, call, now, .. } = *status;
     let activity = &status.activity(&health.seen);
-    let since = |time| format!("since {} ({})", when(time, now), duration(now.since(time)));
+    let since = when(call.at.time, now);
+    let so_far = format!("since {since} ({})", duration(now.since(call.at.time)));
+    let is_checking = status.heartbeat.is_none_or(|beat| beat.doing == Doing::Check);
     let outage = status.outage().filter(|_| !status.is_time_off());
     let (covered, down) = if is_covered(memory, worker) { (outage, None) } else { (None, outage) };
     let (style, title) = match (activity, &down) {
-        (Activity::NotRunning(_), _) => {
-            (RED, format!("Not running since {}", when(call.at.time, now)))
-        }
+        (Activity::NotRunning(_), _) => (RED, format!("Not running since {since}")),
         (_, Some(outage)) => (RED, words::capital(&words::outage(outage, Some(now)))),
-        (Activity::Working(..), _) => (GREEN, format!("Working {}", since(call.at.time))),
-        (Activity::BetweenUnits, _)
-            if status.heartbeat.is_some_and(|beat| beat.doing != Doing::Check) =>
-        {
-            (GREEN, "Between rows".to_owned())
+        (Activity::Working(..), _) => (GREEN, format!("Working {so_far}")),
+        (Activity::BetweenUnits, _) if is_checking => {
+            (GREEN, format!("Checking the work {so_far}"))
         }
-        (Activity::BetweenUnits, _) => {
-            (GREEN, format!("Checking the work {}", since(call.at.time)))
-        }
+        (Activity::BetweenUnits, _) => (GREEN, "Between rows".to_owned()),
         (Activity::Waiting(_), _) => (YELLOW, "Waiting".to_owned()),
         (Activity::Stopped(stop), _) => (YELLOW, words::stop_label(stop).to_owned()),
         (Activity::Resumed, _) => (GREEN, "Resumed, and about to go on".to_owned()),
@@ -88,35 +72,26 @@ fn worker(status: &WorkerStatus, health: &Health, report: &Report) -> Paragraph 
     let name = words::worker_note(worker);
     let mut lines = Vec::from_iter(why(activity).map(|why| words::capital(&why)));
     if let Activity::Working(unit, index) = activity {
-        let number =
-            memory.unit_out(worker).map(|unit| format!("#{} ", unit.number)).unwrap_or_default();
-        let line = index
-            .map(|index| format!("line {}: ", report.queue.rows()[index].line))
-            .unwrap_or_default();
+        let number = optional("#", memory.unit_out(worker).map(|unit| unit.number), " ");
+        let line = optional("line ", index.map(|index| report.queue.rows()[index].line), ": ");
         lines.push(format!("{number}{line}{}", clip(unit_name(unit), ROW_CHARS)));
         lines.extend(doing(status).map(|doing| format!("Now: {doing}")));
     }
-    lines.extend(
-        covered
-            .map(|outage| format!("The fallback works, as {}", words::outage(&outage, Some(now)))),
-    );
-    lines.extend(
-        memory
-            .suspended
-            .filter(|_| !status.is_time_off())
-            .map(|_| "Suspended: no more work starts until --resume".to_owned()),
-    );
+    if let Some(outage) = covered {
+        lines.push(format!("The fallback works, as {}", words::outage(&outage, Some(now))));
+    }
+    if memory.suspended.is_some() && !status.is_time_off() {
+        lines.push("Suspended: no more work starts until --resume".to_owned());
+    }
     // A finding gives the agent's last words itself.
     let is_on_real_unit =
         matches!(activity, Activity::Working(unit, _) if unit.work != Work::Probe);
     if !is_on_real_unit
         && status.finding().is_none()
         && (down.is_some() || matches!(activity, Activity::Stopped(Stop::SameRowLimit { .. })))
+        && let Some(line) = last_words(memory, worker).line
     {
-        let agent = last_words(memory, worker);
-        lines.extend(
-            agent.line.map(|line| format!("The agent said: {}", words::quoted_message(&line))),
-        );
+        lines.push(format!("The agent said: {}", words::quoted_message(&line)));
     }
     Paragraph::new(style.bold(), format!("{}{name}: {title}", report.names.project))
         .say(lines.iter().map(|line| format!("  {line}")))
@@ -147,11 +122,10 @@ fn past_unit(paragraph: Paragraph, unit: &RecordedUnit, next: Option<&RecordedUn
     let [figures, faults, message] = words::ending(ending);
     let was_down = unit.miss() == Some(Miss::Outage) && !ending.reports_outage();
     let faults = faults.map(|faults| if was_down { faults + ", and was down" } else { faults });
-    let parts: Vec<_> =
-        [figures, faults, message.map(|it| clip(&it, ROW_CHARS))].into_iter().flatten().collect();
-    let is_shown = !parts.is_empty()
-        && next.and_then(|next| next.end.as_ref()).is_none_or(|next| next.ending != *ending);
+    let parts = [figures, faults, message.map(|it| clip(&it, ROW_CHARS))];
+    let is_repeated = next.and_then(|it| it.end.as_ref()).is_some_and(|it| it.ending == *ending);
+    let details = non_empty(join(parts.iter().flatten(), "; ")).filter(|_| !is_repeated);
     paragraph
         .styled(style, format!("  #{number} {clock}  {word:9}  {span:>10}  {name}"))
-        .say(is_shown.then(|| format!("    {}", parts.join("; "))))
+        .say(details.map(|details| format!("    {details}")))
 }

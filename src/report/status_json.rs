@@ -13,12 +13,14 @@ use crate::forecast::Health;
 use crate::forecast::ledger::{Cause, Ledger};
 use crate::forecast::workers::{Activity, WorkerStatus, last_words};
 use crate::memory::Work;
-use crate::queue::State;
 use crate::secrets::mask;
 
 pub fn write(out: &mut impl Write, report: &Report, health: &Health) -> io::Result<()> {
     let units = health.units().map(|unit| {
         let (end, ending) = unit.end.as_ref().map(|end| (end.at.time, &end.ending)).unzip();
+        let heard = ending.map(|it| it.heard());
+        let failed = ending.filter(|it| it.outcome.came_to_nothing());
+        let log = (report.log)(unit.number).and_then(|log| std::path::absolute(log).ok());
         json!({
             "number": unit.number,
             "row": mask(unit_name(&unit.handout)),
@@ -27,20 +29,19 @@ pub fn write(out: &mut impl Write, report: &Report, health: &Health) -> io::Resu
             "ended": end,
             "worker": unit.worker,
             "exit": ending.map(|ending| ending.exit.status()),
-            "last_line": ending.filter(|it| it.outcome.came_to_nothing()).and_then(|it| it.heard().one_line()),
+            "last_line": failed.and_then(|it| it.heard().one_line()),
             "agent": unit.handout.agent,
             "commits": ending.map_or(&[][..], |it| &it.commits.ids),
-            "message": ending.and_then(|it| it.heard().message.as_ref()),
-            "tokens": ending.and_then(|it| it.heard().tokens),
-            "cost": ending.and_then(|it| it.heard().cost),
-            "log": (report.log)(unit.number).and_then(|log| std::path::absolute(log).ok()).as_deref().map(Path::to_string_lossy),
+            "message": heard.and_then(|it| it.message.as_ref()),
+            "tokens": heard.and_then(|it| it.tokens),
+            "cost": heard.and_then(|it| it.cost),
+            "log": log.as_deref().map(Path::to_string_lossy),
         })
     });
-    let rows = report.queue.rows().iter().enumerate();
-    let waiting = rows.filter(|(_, row)| row.state() == State::Blocked);
-    let waiting = waiting.map(
-        |(index, row)| json!({"lineno": row.line, "text": mask(&report.queue.with_reason(index))}),
-    );
+    let waiting = report.blocked().into_iter().map(|index| {
+        let text = report.queue.with_reason(index);
+        json!({"lineno": report.queue.rows()[index].line, "text": mask(&text)})
+    });
     let totals = ledger::totals(health).map(|(key, count)| (key.to_owned(), count.into()));
     let spent = Ledger::new(&health.memory, health.now);
     let hours = Cause::ALL
@@ -48,7 +49,7 @@ pub fn write(out: &mut impl Write, report: &Report, health: &Health) -> io::Resu
     let status = json!({
         "project": report.names.project,
         "file": report.file,
-        "workers": health.workers().map(|status| worker_json(&status, &status.activity(&health.seen))).collect::<Value>(),
+        "workers": health.workers().map(|status| worker_json(&status, health)).collect::<Value>(),
         "findings": report.mornings.first().map(|morning| &morning.findings),
         "waiting": waiting.collect::<Value>(),
         "units": units.collect::<Value>(),
@@ -59,7 +60,8 @@ pub fn write(out: &mut impl Write, report: &Report, health: &Health) -> io::Resu
     json_line(out, &status)
 }
 
-fn worker_json(status: &WorkerStatus, activity: &Activity) -> Value {
+fn worker_json(status: &WorkerStatus, health: &Health) -> Value {
+    let activity = &status.activity(&health.seen);
     let (state, unit) = match activity {
         Activity::Working(unit, _) => ("working", Some(unit)),
         Activity::BetweenUnits => ("working", None),
