@@ -19,6 +19,7 @@ use crate::git::work_tree::real_path;
 use crate::input::Input;
 use crate::process::notify;
 use crate::queue::NEW_QUEUE;
+use crate::report::words::join;
 use crate::state::folder::create_private_folder;
 
 /// Gives what to print.
@@ -28,10 +29,8 @@ pub fn init(
     name: Option<&str>,
     given: &Values,
 ) -> Result<String> {
-    ensure!(
-        !queue.is_some_and(|queue| Input::new(queue).is_stdin()),
-        "--init needs a file, and not standard input"
-    );
+    let is_stdin = queue.is_some_and(|queue| Input::new(queue).is_stdin());
+    ensure!(!is_stdin, "--init needs a file, and not standard input");
     let dir = real_path(&std::env::current_dir()?);
     let _turn = wait_for_turn();
     let mut file = SettingsFile::read()?;
@@ -40,41 +39,35 @@ pub fn init(
         name.map(str::to_owned).or(old.map(|it| it.name.clone())).unwrap_or_else(|| name_of(&dir));
     let namesake = file.projects.iter().find(|it| it.name == name && real_path(&it.dir) != dir);
     if let Some(other) = namesake.filter(|other| other.dir.exists()) {
-        bail!(
-            "the name {name} is taken by {}; give this project another with --name",
-            other.dir.display()
-        );
+        let other = other.dir.display();
+        bail!("the name {name} is taken by {other}; give this project another with --name");
     }
 
     // A project that was moved keeps its settings.
     let before = old.or(namesake);
-    let all = [namesake, old]
-        .iter()
-        .flatten()
-        .fold(file.shared.clone(), |shared, own| shared.under(&own.values))
-        .under(given);
-    let mut changes = namesake.zip(old).map(|(moved, _)| moved.values.clone()).unwrap_or_default();
-    changes.0.retain(|key, _| old.is_some_and(|old| !old.values.0.contains_key(key)));
+    let moved = namesake.map(|it| it.values.clone()).unwrap_or_default();
+    let own = old.map(|it| it.values.clone()).unwrap_or_default();
+    let all = file.shared.clone().under(&moved).under(&own).under(given);
+    let mut changes = moved;
+    changes.0.retain(|key, _| old.is_some() && !own.0.contains_key(key));
     let mut changes = changes.under(given);
     let queue = queue.map(utf8).transpose()?;
     let queue_name = queue.or(all.first(QUEUE)).unwrap_or(DEFAULT_QUEUE);
     let queue_path = real_path(&file::expand(Path::new(queue_name)));
-    let own_line = all
-        .0
-        .get("run")
-        .filter(|words| words.first().is_some_and(|it| Path::new(it).ends_with(agent.program())));
-    let is_kept = own_line.is_some() && (old.is_some() || agent != KnownAgent::Codex);
-    let mut words =
-        own_line.filter(|_| is_kept).cloned().unwrap_or_else(|| agent.words(&dir, &queue_path));
+    let is_same_agent = all.first("run").is_some_and(|it| Path::new(it).ends_with(agent.program()));
+    let is_kept = is_same_agent && (old.is_some() || agent != KnownAgent::Codex);
+    let own_line = all.0.get("run").filter(|_| is_kept).cloned();
+    let mut words = own_line.unwrap_or_else(|| agent.words(&dir, &queue_path));
     if all.first("model").is_some() && words.iter().all(|word| !word.contains("{model}")) {
         words.extend(["--model", "{model}"].map(str::to_owned));
     }
     all.parse::<LoopSettings>()?.check_for(&words)?;
-    changes.0.extend((Some(&words) != all.0.get("run")).then(|| ("run".to_owned(), words.clone())));
-    changes.0.extend(
-        (queue.is_some() || before.is_none())
-            .then(|| (QUEUE.to_owned(), vec![queue_name.to_owned()])),
-    );
+    if Some(&words) != all.0.get("run") {
+        changes.0.insert("run".to_owned(), words.clone());
+    }
+    if queue.is_some() || before.is_none() {
+        changes.0.insert(QUEUE.to_owned(), vec![queue_name.to_owned()]);
+    }
     let (old_name, is_new_dir) = (before.map(|it| it.name.clone()), old.is_none());
 
     let table = table_of(&mut file, old_name.as_deref(), &name)?;
@@ -91,9 +84,9 @@ pub fn init(
 }
 
 fn utf8(path: &Path) -> Result<&str> {
-    path.to_str().with_context(|| {
-        format!("{}: the settings can't hold a path that is not UTF-8", path.display())
-    })
+    let name = path.display();
+    path.to_str()
+        .with_context(|| format!("{name}: the settings can't hold a path that is not UTF-8"))
 }
 
 /// Two of these at once would lose one's project. Where a folder can't be locked, none waits.
@@ -110,23 +103,16 @@ fn table_of<'f>(
 ) -> Result<&'f mut dyn TableLike> {
     // Comments at the end of the file stay above a new table.
     let mut new = Table::new();
-    if old_name.is_none() {
-        let end = file.document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
-        if !end.is_empty() {
-            new.decor_mut().set_prefix(end + "\n\n");
-            file.document.set_trailing("");
-        }
+    let end = file.document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
+    if old_name.is_none() && !end.is_empty() {
+        new.decor_mut().set_prefix(end + "\n\n");
+        file.document.set_trailing("");
     }
     let mut implicit = Table::new();
     implicit.set_implicit(true);
-    let projects = file
-        .document
-        .entry(PROJECTS)
-        .or_insert(implicit.into())
-        .as_table_like_mut()
-        .context("project is no table")?;
-    if let Some(renamed) = old_name.filter(|old| *old != name).and_then(|old| projects.remove(old))
-    {
+    let projects = file.document.entry(PROJECTS).or_insert(implicit.into());
+    let projects = projects.as_table_like_mut().context("project is no table")?;
+    if let Some(renamed) = old_name.filter(|old| *old != name).and_then(|it| projects.remove(it)) {
         projects.insert(name, renamed);
     }
     if !projects.contains_key(name) {
@@ -159,12 +145,10 @@ fn to_value(key: &str, words: &[String]) -> Value {
 
 /// Gives whether it did. A file that exists is never written to.
 fn write_new_queue(path: &Path) -> std::io::Result<bool> {
-    if path.symlink_metadata().is_ok() {
-        return if path.is_dir() {
-            Err(std::io::ErrorKind::IsADirectory.into())
-        } else {
-            Ok(false)
-        };
+    if path.is_dir() {
+        return Err(std::io::ErrorKind::IsADirectory.into());
+    } else if path.symlink_metadata().is_ok() {
+        return Ok(false);
     }
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     File::create_new(path)?.write_all(NEW_QUEUE.as_bytes()).map(|()| true)
@@ -184,40 +168,39 @@ fn advice(
         Some(agent) => format!("The agent, {program}, may {}.", agent.rights()),
         None => format!("Your own line for {program} is kept."),
     });
-    let warnings = [
-        which::which(program).is_err().then(|| format!("{program} is not on PATH. Install it, and log it in.")),
-        project.dir.as_ref().is_some_and(|dir| Repository::of_folder(&real_path(dir), dir).is_none()).then(|| {
-            "this folder is in no git repository, so the agent can't commit. Run: git init".to_owned()
-        }),
-        (project.values.first("notify").is_none() && notify::mailer().is_none()).then(|| {
-            "the night's warning would reach nobody, since there is no mailer and no notify command. \
-             Run this again with --notify COMMAND."
-                .to_owned()
-        }),
-    ];
-    lines.extend(warnings.into_iter().flatten().map(|warning| format!("Warning: {warning}")));
-    let gone =
-        file.projects.iter().filter(|it| is_new && !it.dir.exists()).map(|it| shell_word(&it.name));
-    lines.extend(gone.map(|name| {
-        format!(
+    let mut warn = |warning: &str| lines.push(format!("Warning: {warning}"));
+    if which::which(program).is_err() {
+        warn(&format!("{program} is not on PATH. Install it, and log it in."));
+    }
+    if project.dir.as_ref().is_some_and(|it| Repository::of_folder(&real_path(it), it).is_none()) {
+        warn("this folder is in no git repository, so the agent can't commit. Run: git init");
+    }
+    if project.values.first("notify").is_none() && notify::mailer().is_none() {
+        warn(
+            "the night's warning would reach nobody, since there is no mailer and no notify \
+             command. Run this again with --notify COMMAND.",
+        );
+    }
+    for gone in file.projects.iter().filter(|it| is_new && !it.dir.exists()) {
+        let name = shell_word(&gone.name);
+        lines.push(format!(
             "The folder of {name} is gone. If it was moved here, run this again with: --name {name}"
-        )
-    }));
+        ));
+    }
     lines.push(String::new());
-    lines.extend(is_queue_new.then(|| {
-        format!("Write the goal in the new {queue}. Until then, the agent is not called.")
-    }));
+    if is_queue_new {
+        lines.push(format!(
+            "Write the goal in the new {queue}. Until then, the agent is not called."
+        ));
+    }
     let start = if is_new {
         "Start the loop:"
     } else {
         "A loop that is running keeps its old settings. End it with Ctrl-C, or restart its service. To start it:"
     };
-    lines.extend([start, "  refill-loop --start"].map(str::to_owned));
     let scheduler =
         if cfg!(target_os = "macos") { "refill-loop --print launchd" } else { INSTALL_CRON };
-    lines.extend([
-        "Set up the night's check, once for all projects:".to_owned(),
-        format!("  {scheduler}"),
-    ]);
-    Ok(lines.iter().map(|line| format!("{}\n", visible(line))).collect())
+    let night = "Set up the night's check, once for all projects:";
+    let lines = join(lines.iter().map(|line| visible(line)), "\n");
+    Ok(format!("{lines}\n{start}\n  refill-loop --start\n{night}\n  {scheduler}\n"))
 }

@@ -55,10 +55,8 @@ impl KnownAgent {
         }
         let flag = if self == Self::Gemini { "--include-directories" } else { "--add-dir" };
         for folder in folders {
-            words.extend([
-                flag.to_owned(),
-                folder.strip_prefix(dir).unwrap_or(&folder).to_string_lossy().into_owned(),
-            ]);
+            let folder = folder.strip_prefix(dir).unwrap_or(&folder);
+            words.extend([flag.to_owned(), folder.to_string_lossy().into_owned()]);
         }
         words
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use etcetera::BaseStrategy;
 use toml_edit::{Document, DocumentMut, Item, TableLike, Value};
 
@@ -36,13 +36,10 @@ pub struct ListedProject {
 }
 
 pub fn path() -> Result<PathBuf> {
-    match std::env::var_os(PATH_VARIABLE).filter(|path| !path.is_empty()) {
-        Some(path) => Ok(std::path::absolute(path)?),
-        None => Ok(etcetera::choose_base_strategy()?
-            .config_dir()
-            .join("refill-loop")
-            .join("config.toml")),
+    if let Some(path) = std::env::var_os(PATH_VARIABLE).filter(|path| !path.is_empty()) {
+        return Ok(std::path::absolute(path)?);
     }
+    Ok(etcetera::choose_base_strategy()?.config_dir().join("refill-loop").join("config.toml"))
 }
 
 /// `path`, with the home folder for a leading `~`.
@@ -76,13 +73,8 @@ impl SettingsFile {
             anyhow!("{}: {}", reader.place(error.span()), error.message().replace('\n', "; "))
         })?;
         let shared = reader.values(document.as_table(), PROJECTS)?;
-        let projects = document.get(PROJECTS).map(|item| reader.projects(item)).transpose()?;
-        Ok(Self {
-            shared,
-            projects: projects.unwrap_or_default(),
-            document: document.into_mut(),
-            path,
-        })
+        let projects = document.get(PROJECTS).map_or(Ok(Vec::new()), |it| reader.projects(it))?;
+        Ok(Self { shared, projects, document: document.into_mut(), path })
     }
 
     /// Whole or not at all, and for its owner alone. A link to the file stays one.
@@ -112,25 +104,22 @@ impl SettingsReader<'_> {
         format!("{}:{}", self.path.display(), memchr::memchr_iter(b'\n', before).count() + 1)
     }
 
+    fn place_of(&self, table: &dyn TableLike, key: &str) -> String {
+        self.place(table.key(key).and_then(|key| key.span()))
+    }
+
     fn projects(&self, all: &Item) -> Result<Vec<ListedProject>> {
         const FORM: &str =
             "a project is a table with a dir, as in [project.shop] and dir = \"/home/me/shop\"";
         let table =
             all.as_table_like().with_context(|| format!("{}: {FORM}", self.place(all.span())))?;
         let project = |(name, item): (&str, &Item)| {
-            let place = || self.place(table.key(name).and_then(|key| key.span()));
-            let own = item.as_table_like().with_context(|| format!("{}: {FORM}", place()))?;
+            let wrong_form = || format!("{}: {FORM}", self.place_of(table, name));
+            let own = item.as_table_like().with_context(wrong_form)?;
             let values = self.values(own, DIR)?;
-            let dir = own
-                .get(DIR)
-                .and_then(Item::as_str)
-                .with_context(|| format!("{}: {FORM}", place()))?;
-            let dir = expand(Path::new(dir));
-            ensure!(
-                dir.is_absolute(),
-                "{}: dir must be a full path",
-                self.place(own.get(DIR).and_then(Item::span))
-            );
+            let item = own.get(DIR).with_context(wrong_form)?;
+            let dir = expand(Path::new(item.as_str().with_context(wrong_form)?));
+            ensure!(dir.is_absolute(), "{}: dir must be a full path", self.place(item.span()));
             Ok(ListedProject { name: name.to_owned(), dir, values })
         };
         table.iter().map(project).collect()
@@ -140,8 +129,8 @@ impl SettingsReader<'_> {
     fn values(&self, table: &dyn TableLike, skip: &str) -> Result<Values> {
         let mut values = Values::default();
         for (key, item) in table.iter().filter(|&(key, _)| key != skip) {
-            let place = || self.place(table.key(key).and_then(|key| key.span()));
-            values.0.insert(key.to_owned(), self.words(key, item).with_context(place)?);
+            let words = words(key, item).with_context(|| self.place_of(table, key))?;
+            values.0.insert(key.to_owned(), words);
         }
         let judge = |values: &Values| {
             values.parse::<LoopSettings>().and_then(|_| values.parse::<ForecastSettings>())
@@ -149,48 +138,46 @@ impl SettingsReader<'_> {
         // To parse them one by one takes longer, and tells which is at fault.
         if judge(&values).is_err() {
             for (key, words) in &values.0 {
-                let place = || self.place(table.key(key).and_then(|key| key.span()));
-                judge(&Values([(key.clone(), words.clone())].into())).with_context(place)?;
+                let one = Values([(key.clone(), words.clone())].into());
+                judge(&one).with_context(|| self.place_of(table, key))?;
             }
         }
         Ok(values)
     }
+}
 
-    fn words(&self, key: &str, item: &Item) -> Result<Vec<String>> {
-        let Some(form) = value_type(key) else {
-            let keys =
-                KEYS.keys().map(String::as_str).chain([PROJECTS]).filter(|known| *known != key);
-            match keys
-                .min_by_key(|known| strsim::levenshtein(known, key))
-                .filter(|it| strsim::jaro(it, key) > 0.8)
-            {
-                Some(near) => bail!("unknown key {key:?}; did you mean {near:?}?"),
-                None => bail!(
-                    "unknown key {key:?} here; the keys are the names of lasting flags, as in check or max-cost"
-                ),
-            }
-        };
-        let (is_switch, is_list) = (form == ValueType::Switch, form == ValueType::List);
-        let word = |value: &Value| match value {
-            Value::Boolean(on) if is_switch => Some(on.value().to_string()),
-            _ if is_switch => None,
-            Value::String(text) => Some(text.value().clone()),
-            Value::Integer(number) => Some(number.value().to_string()),
-            Value::Float(number) => Some(number.value().to_string()),
-            _ => None,
-        };
-        let words = match item.as_value() {
-            Some(Value::String(line)) if key == "run" => shlex::split(line.value()),
-            Some(Value::Array(list)) if is_list => list.iter().map(word).collect(),
-            value => value.and_then(word).map(|word| vec![word]),
-        };
-        let wanted = if is_switch {
-            "true or false"
-        } else if is_list {
-            "a list of texts"
-        } else {
-            "one text or number"
-        };
-        words.with_context(|| format!("{key} must be {wanted}"))
+fn unknown_key(key: &str) -> anyhow::Error {
+    let keys = KEYS.keys().map(String::as_str).chain([PROJECTS]).filter(|known| *known != key);
+    let nearest = keys.min_by_key(|known| strsim::levenshtein(known, key));
+    match nearest.filter(|near| strsim::jaro(near, key) > 0.8) {
+        Some(near) => anyhow!("unknown key {key:?}; did you mean {near:?}?"),
+        None => anyhow!(
+            "unknown key {key:?} here; the keys are the names of lasting flags, as in check or max-cost"
+        ),
     }
+}
+
+/// The value of `key`, as the words of its flag.
+fn words(key: &str, item: &Item) -> Result<Vec<String>> {
+    let form = value_type(key).ok_or_else(|| unknown_key(key))?;
+    let (is_switch, is_list) = (form == ValueType::Switch, form == ValueType::List);
+    let word = |value: &Value| match value {
+        Value::Boolean(on) if is_switch => Some(on.value().to_string()),
+        _ if is_switch => None,
+        Value::String(text) => Some(text.value().clone()),
+        Value::Integer(number) => Some(number.value().to_string()),
+        Value::Float(number) => Some(number.value().to_string()),
+        _ => None,
+    };
+    let words = match item.as_value() {
+        Some(Value::String(line)) if key == "run" => shlex::split(line.value()),
+        Some(Value::Array(list)) if is_list => list.iter().map(word).collect(),
+        value => value.and_then(word).map(|word| vec![word]),
+    };
+    let wanted = match form {
+        ValueType::Switch => "true or false",
+        ValueType::List => "a list of texts",
+        ValueType::One => "one text or number",
+    };
+    words.with_context(|| format!("{key} must be {wanted}"))
 }

@@ -191,10 +191,8 @@ impl std::str::FromStr for Minutes {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let span = text
-            .parse()
-            .ok()
-            .and_then(|minutes: f64| Duration::try_from_secs_f64(minutes * 60.0).ok());
+        let span =
+            text.parse().ok().and_then(|it: f64| Duration::try_from_secs_f64(it * 60.0).ok());
         span.map(Self).ok_or("expected a number of minutes, 0 or more, as in 15 or 0.5")
     }
 }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Result, anyhow};
 use clap::parser::ValueSource;
-use clap::{ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 /// The words of each setting, by its key, which is its flag's name. A switch has `true` or `false`.
 #[derive(Clone, Debug, Default)]
@@ -73,11 +73,8 @@ impl Values {
     }
 
     fn paths(&mut self) -> impl Iterator<Item = &mut String> {
-        let paths = self
-            .0
-            .iter_mut()
-            .filter(|(key, _)| [file::QUEUE, "state", "refill-text"].contains(&key.as_str()));
-        paths.flat_map(|(_, words)| words)
+        let is_path = |key: &str| [file::QUEUE, "state", "refill-text"].contains(&key);
+        self.0.iter_mut().filter(move |(key, _)| is_path(key)).flat_map(|(_, words)| words)
     }
 
     pub fn first(&self, key: &str) -> Option<&str> {
@@ -87,17 +84,12 @@ impl Values {
     /// Those of `S` as words of a command line, with `--run` last.
     pub fn arguments<S: Args>(&self) -> Vec<String> {
         let (command, mut arguments, mut last) = (command::<S>(), Vec::new(), Vec::new());
-        for arg in command.get_arguments() {
-            let Some((key, words)) = arg.get_long().and_then(|key| self.0.get_key_value(key))
-            else {
-                continue;
-            };
-            match words.first().map(String::as_str) {
+        for key in command.get_arguments().filter_map(Arg::get_long) {
+            let Some(words) = self.0.get(key) else { continue };
+            match (value_type(key), self.first(key)) {
                 _ if key == "run" => last = [&["--run".to_owned()], &words[..]].concat(),
-                Some("true") if !arg.get_action().takes_values() => {
-                    arguments.push(format!("--{key}"))
-                }
-                Some("false") if !arg.get_action().takes_values() => {}
+                (Some(ValueType::Switch), Some("true")) => arguments.push(format!("--{key}")),
+                (Some(ValueType::Switch), Some("false")) => {}
                 _ => arguments.extend(words.iter().map(|word| format!("--{key}={word}"))),
             }
         }
@@ -108,10 +100,8 @@ impl Values {
     pub fn parse<S: Args + FromArgMatches>(&self) -> Result<S> {
         let matches = command::<S>().try_get_matches_from(self.arguments::<S>());
         matches.and_then(|matches| S::from_arg_matches(&matches)).map_err(|error| {
-            anyhow!(
-                "{}",
-                error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ")
-            )
+            let message = error.to_string();
+            anyhow!("{}", message.lines().next().unwrap_or_default().trim_start_matches("error: "))
         })
     }
 }

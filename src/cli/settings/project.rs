@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::Values;
 use super::file::{ListedProject, QUEUE, SettingsFile, expand};
@@ -31,11 +31,8 @@ impl Project {
     /// The one whose folder holds the current one, or else the current folder itself.
     pub fn here(file: &SettingsFile) -> Result<Self> {
         let here = real_path(&std::env::current_dir()?);
-        let around = file
-            .projects
-            .iter()
-            .map(|it| (real_path(&it.dir), it))
-            .filter(|(dir, _)| here.starts_with(dir));
+        let dirs = file.projects.iter().map(|it| (real_path(&it.dir), it));
+        let around = dirs.filter(|(dir, _)| here.starts_with(dir));
         Ok(match around.max_by_key(|(dir, _)| dir.as_os_str().len()) {
             Some((dir, listed)) => {
                 Self::new(file, Some(listed), &pathdiff::diff_paths(&dir, &here).unwrap_or(dir))
@@ -47,16 +44,16 @@ impl Project {
     /// Where there is neither a project nor a queue, a command has nothing to be about.
     pub fn ensure_found(&self, file: &SettingsFile) -> Result<()> {
         let is_lost = self.dir.is_none() && self.input.is_missing() && !file.projects.is_empty();
-        anyhow::ensure!(
+        let queue = &self.input.name;
+        ensure!(
             !is_lost,
-            "this folder has no {} and is in no project; go to one, or use --all",
-            self.input.name
+            "this folder has no {queue} and is in no project; go to one, or use --all"
         );
         Ok(())
     }
 
     pub fn all(file: &SettingsFile) -> Result<Vec<Self>> {
-        anyhow::ensure!(
+        ensure!(
             !file.projects.is_empty(),
             "{}: lists no project; run refill-loop --init AGENT in each one's folder",
             file.path.display()
@@ -84,16 +81,11 @@ impl Project {
                 std::path::absolute(path).ok().filter(|_| is_full).unwrap_or(path.to_owned());
             path.to_string_lossy().into_owned()
         };
-        let state = state.into_iter().flat_map(|state| ["--state".to_owned(), word(state)]);
-        let start = self
-            .dir
-            .as_ref()
-            .map(|dir| format!("cd {} && refill-loop --start", shell_word(&dir.to_string_lossy())));
-        ProjectNames {
-            project: self.name(),
-            arguments: std::iter::once(word(&self.input.path)).chain(state).collect(),
-            start,
-        }
+        let mut arguments = vec![word(&self.input.path)];
+        arguments.extend(state.into_iter().flat_map(|state| ["--state".to_owned(), word(state)]));
+        let dir = self.dir.as_deref().map(Path::to_string_lossy);
+        let start = dir.map(|dir| format!("cd {} && refill-loop --start", shell_word(&dir)));
+        ProjectNames { project: self.name(), arguments, start }
     }
 
     /// One that is not listed is named after the folder of its repository or its queue.
