@@ -48,9 +48,7 @@ pub fn run<Flags: clap::Parser>(
         std::process::exit(failure.code().into());
     }));
     let matches = Flags::command().try_get_matches();
-    let exit = match matches
-        .and_then(|matches| Ok(program(Flags::from_arg_matches(&matches)?, &matches)))
-    {
+    let exit = match matches.and_then(|it| Ok(program(Flags::from_arg_matches(&it)?, &it))) {
         Ok(Ok(exit)) => exit,
         Ok(Err(error)) => {
             if !error.is::<ClosedPipe>() {

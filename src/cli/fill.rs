@@ -2,18 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::settings::Values;
 
 /// Refuses any of `given` but these.
 pub fn only(given: &Values, keys: &[&str]) -> Result<()> {
-    match given.0.keys().find(|key| !keys.contains(&key.as_str())) {
-        Some(key) => {
-            bail!("this sample has no place for --{key}; leave it out, or keep it with --init")
-        }
-        None => Ok(()),
-    }
+    let Some(key) = given.0.keys().find(|key| !keys.contains(&key.as_str())) else { return Ok(()) };
+    bail!("this sample has no place for --{key}; leave it out, or keep it with --init")
 }
 
 /// The path of one of our two programs.
@@ -24,12 +20,10 @@ pub fn program(name: &str) -> Result<String> {
 
 pub fn text(path: &Path) -> Result<String> {
     let text = std::path::absolute(path)?.into_os_string().into_string().unwrap_or_default();
-    let is_plain = !text.is_empty() && !text.contains(|c: char| c.is_control() && c != '\t');
-    ensure!(
-        is_plain,
-        "{}: a sample can't hold a path with a line break, or one that is not UTF-8",
-        path.display()
-    );
+    if text.is_empty() || text.contains(|c: char| c.is_control() && c != '\t') {
+        let path = path.display();
+        bail!("{path}: a sample can't hold a path with a line break, or one that is not UTF-8");
+    }
     Ok(text)
 }
 

@@ -9,7 +9,7 @@ use super::output;
 use crate::escape::visible;
 use crate::log::transcript;
 use crate::memory::{Memory, RecordedUnit};
-use crate::report::words::{ending, outcome, unit_name};
+use crate::report::words::{ending, join, outcome, unit_name};
 use crate::secrets::{Secrets, mask};
 use crate::state::folder::Folder;
 use crate::state::journal::{Journal, Loaded};
@@ -27,9 +27,8 @@ pub fn show(folder: &Folder, worker: Option<&str>, number: Option<u64>) -> Resul
     let mut loaded = load(Loaded::default())?;
     let mut units = loaded.memory.units.iter();
     let latest = units.rfind(|unit| worker.is_none() || unit.worker.0.as_deref() == worker);
-    let number = number
-        .or(latest.map(|unit| unit.number))
-        .context("no unit has run on this queue, so there is no log")?;
+    let number = number.or(latest.map(|unit| unit.number));
+    let number = number.context("no unit has run on this queue, so there is no log")?;
     // A unit is recorded a moment before its log is made.
     let is_running = |memory: &Memory| {
         find(memory, number)
@@ -54,18 +53,14 @@ pub fn show(folder: &Folder, worker: Option<&str>, number: Option<u64>) -> Resul
         })?;
         if let Some(end) = find(&loaded.memory, number).and_then(|unit| unit.end.as_ref()) {
             let [figures, faults, _] = ending(&end.ending);
-            let parts: Vec<_> =
-                [Some(outcome(end.outcome())), figures, faults].into_iter().flatten().collect();
-            writeln!(out, "\n#{number} {}", parts.join("; "))?;
+            let parts = [Some(outcome(end.outcome())), figures, faults];
+            writeln!(out, "\n#{number} {}", join(parts.iter().flatten(), "; "))?;
         }
-        for (kind, title) in [
-            (LogKind::Probe, "The last probe after it:"),
-            (LogKind::Check, "The last check after it:"),
-        ] {
-            if let Some(log) =
-                folder.log(number, kind).filter(|log| log.metadata().is_ok_and(|it| it.len() > 0))
+        for (kind, name) in [(LogKind::Probe, "probe"), (LogKind::Check, "check")] {
+            if let Some(log) = folder.log(number, kind)
+                && log.metadata().is_ok_and(|it| it.len() > 0)
             {
-                writeln!(out, "\n{title}\n")?;
+                writeln!(out, "\nThe last {name} after it:\n")?;
                 transcript(&log, &secrets, out, || false)?;
             }
         }

@@ -1,5 +1,6 @@
 //! The flags of `refill-loop`: its commands, and its [settings](super::settings::lasting).
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Arg, ArgGroup, Parser, ValueEnum};
 
 use super::flags::{Common, SET_UP, after_help};
@@ -14,6 +15,10 @@ const FIRST: [&str; 13] = [
     "queue", "init", "start", "status", "all", "log", "suspend", "resume", "check", "notify",
     "hours", "max_cost", "print",
 ];
+/// The commands that run an agent, or set one up.
+const RUNNERS: [&str; 4] = ["run", "start", "init", "print"];
+/// The commands that act on a state folder, and run no agent.
+const ON_STATE: [&str; 5] = ["last_exit", "status", "suspend", "resume", "log"];
 const EXAMPLES: &str = "\
 Examples:
   refill-loop --init claude --check 'cargo test'   set up this folder
@@ -33,9 +38,9 @@ With --format hook, every answer exits 0 and every failure exits 1.";
 #[command(name = "refill-loop", version, args_override_self = true, mut_args = constrain)]
 #[command(after_help = after_help(EXAMPLES), after_long_help = after_help(&format!("{EXAMPLES}\n\n{EXIT_CODES}")))]
 #[command(override_usage = "refill-loop [QUEUE] [OPTIONS] [--run AGENT [ARGS]...]")]
-#[command(group(ArgGroup::new("runner").args(["run", "start", "init", "print"]).multiple(true)))]
-#[command(group(ArgGroup::new("memory").args(["state", "run", "start", "init", "print", "last_exit", "status", "suspend", "resume", "log"]).multiple(true)))]
-#[command(group(ArgGroup::new("command").args(["init", "start", "last_exit", "status", "suspend", "resume", "log", "print"])))]
+#[command(group(ArgGroup::new("runner").args(RUNNERS).multiple(true)))]
+#[command(group(ArgGroup::new("memory").arg("state").args(RUNNERS).args(ON_STATE).multiple(true)))]
+#[command(group(ArgGroup::new("command").args(["init", "start"]).args(ON_STATE).arg("print")))]
 pub struct LoopFlags {
     /// Add this folder to your settings, with this agent and the flags that you give
     #[arg(long, value_name = "AGENT", conflicts_with_all = ["peek", "format", "json", "today", "same_row"])]
@@ -50,7 +55,8 @@ pub struct LoopFlags {
     pub status: bool,
 
     /// With --status: every project in your settings
-    #[arg(long, requires = "status", conflicts_with_all = ["queue", "state", "init", "start", "run", "last_exit", "suspend", "resume", "log", "print"])]
+    #[arg(long, requires = "status", conflicts_with_all = ["queue", "state", "init", "start", "run"])]
+    #[arg(conflicts_with_all = ["last_exit", "suspend", "resume", "log", "print"])]
     pub all: bool,
 
     /// Show what the agent did last, and follow it while it runs
@@ -58,7 +64,8 @@ pub struct LoopFlags {
     pub log: bool,
 
     /// With --log: the unit with this number
-    #[arg(long, value_name = "N", requires = "log", value_parser = |text: &str| text.trim_start_matches('#').parse::<u64>())]
+    #[arg(long, value_name = "N", requires = "log")]
+    #[arg(value_parser = |text: &str| text.trim_start_matches('#').parse::<u64>())]
     pub unit: Option<u64>,
 
     /// Let the agent finish its row, and then wait until --resume
@@ -97,7 +104,7 @@ pub struct LoopFlags {
     pub peek: bool,
 
     /// With --init: the project's name in messages [default: its folder's]
-    #[arg(long, requires = "init", help_heading = SET_UP, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(long, requires = "init", help_heading = SET_UP, value_parser = NonEmptyStringValueParser::new())]
     pub name: Option<String>,
 
     /// Print a sample, with this program's and this project's paths filled in
@@ -112,18 +119,10 @@ pub struct LoopFlags {
 fn constrain(arg: Arg) -> Arg {
     let is_first = FIRST.contains(&arg.get_id().as_str());
     let arg = match (arg.get_id().as_str(), arg.get_help_heading()) {
-        ("run", _) => arg.conflicts_with_all([
-            "init",
-            "last_exit",
-            "status",
-            "suspend",
-            "resume",
-            "log",
-            "peek",
-            "format",
-            "json",
-            "same_row",
-        ]),
+        ("run", _) => arg
+            .conflicts_with("init")
+            .conflicts_with_all(ON_STATE)
+            .conflicts_with_all(["peek", "format", "json", "same_row"]),
         ("state", _) => arg,
         (_, Some(RUNNING)) => arg.requires("runner"),
         (_, Some(MEMORY)) => arg.requires("memory"),

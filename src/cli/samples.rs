@@ -11,6 +11,7 @@ use super::settings::Values;
 use super::settings::file::SettingsFile;
 use super::settings::project::Project;
 use crate::escape::shell;
+use crate::report::words::optional;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Sample {
@@ -28,8 +29,8 @@ impl Sample {
         let mut given = given.clone();
         given.make_paths_absolute()?;
         if matches!(self, Self::Queue) {
-            return only(&given, &[])
-                .map(|()| include_str!("../../samples/sample_QUEUE.md").to_owned());
+            only(&given, &[])?;
+            return Ok(include_str!("../../samples/sample_QUEUE.md").to_owned());
         }
         let file = queue.is_none().then(SettingsFile::read).transpose()?;
         let project = match &file {
@@ -45,11 +46,8 @@ impl Sample {
                 only(&given, &["state"])?;
                 let state = given.first("state").or(project.values.first("state"));
                 let state = state.map(|path| text(Path::new(path))).transpose()?;
-                Ok(self.for_script(
-                    &program("refill-loop")?,
-                    &text(&project.input.path)?,
-                    state.as_deref(),
-                ))
+                let (program, queue) = (program("refill-loop")?, text(&project.input.path)?);
+                Ok(self.for_script(&program, &queue, state.as_deref()))
             }
         }
     }
@@ -67,11 +65,9 @@ impl Sample {
         let json = |word: &str| {
             shell(word).replace('\\', r"\\").replace('"', r#"\""#).replace('\t', r"\t")
         };
-        let state = state.map(|state| format!(" --state {}", json(state))).unwrap_or_default();
+        let state = optional(" --state ", state.map(json), "");
         let command = format!("{} {}{state}", json(program), json(queue));
-        fill(
-            include_str!("../../samples/stop-hook.json"),
-            &[(r#"refill-loop \"$CLAUDE_PROJECT_DIR/QUEUE.md\""#, command)],
-        )
+        let made_up = r#"refill-loop \"$CLAUDE_PROJECT_DIR/QUEUE.md\""#;
+        fill(include_str!("../../samples/stop-hook.json"), &[(made_up, command)])
     }
 }

@@ -12,6 +12,7 @@ use super::settings::file::{self, PATH_VARIABLE, SettingsFile};
 use super::settings::lasting::LoopSettings;
 use super::settings::project::Project;
 use crate::escape::{shell_word, systemd, xml};
+use crate::report::words::join;
 
 /// Run again, it replaces its own line.
 pub const INSTALL_CRON: &str =
@@ -34,7 +35,8 @@ pub struct Services<'a> {
     given: &'a Values,
     /// The settings apply, and list some project.
     has_projects: bool,
-    variables: Vec<(&'static str, String)>,
+    /// The settings file, if a service would not find it by itself.
+    config: Option<String>,
 }
 
 impl<'a> Services<'a> {
@@ -50,15 +52,15 @@ impl<'a> Services<'a> {
         let mut values =
             if project.dir.is_some() { given.clone() } else { project.values.clone().under(given) };
         values.make_paths_absolute()?;
-        let variables = Vec::from_iter(config.map(|path| (PATH_VARIABLE, path)));
-        Ok(Self { project, values, given, has_projects, variables })
+        Ok(Self { project, values, given, has_projects, config })
     }
 
     /// For all projects, or else for this one's queue. Cron itself mails what is printed.
     fn night_command(&self, for_all: bool, is_for_cron: bool) -> Result<Vec<String>> {
         let values = if for_all { self.given } else { &self.values };
+        let state = values.first("state");
         ensure!(
-            !for_all || values.first("state").is_none(),
+            !for_all || state.is_none(),
             "one check serves all projects; keep --state with --init"
         );
         let mut words = vec![program("queue-forecast")?];
@@ -67,14 +69,10 @@ impl<'a> Services<'a> {
             false => vec![text(&self.project.input.path)?],
         });
         let notify = values.first("notify").or((!for_all && !is_for_cron).then_some(MAIL));
-        let pairs =
-            [("--state", values.first("state")), ("--format", Some("brief")), ("--notify", notify)];
-        words.extend(
-            pairs
-                .into_iter()
-                .filter_map(|(flag, value)| Some([flag, value?].map(str::to_owned)))
-                .flatten(),
-        );
+        for (flag, value) in [("--state", state), ("--format", Some("brief")), ("--notify", notify)]
+        {
+            words.extend(value.into_iter().flat_map(|value| [flag, value]).map(str::to_owned));
+        }
         words.push("--quiet".to_owned());
         Ok(words)
     }
@@ -85,11 +83,9 @@ impl<'a> Services<'a> {
             words.push("--start".to_owned());
         } else {
             words.push(text(&self.project.input.path)?);
+            let claude = KnownAgent::Claude.line().split(' ').map(str::to_owned).collect();
             values.0.entry("notify".to_owned()).or_insert(vec![MAIL.to_owned()]);
-            values
-                .0
-                .entry("run".to_owned())
-                .or_insert(KnownAgent::Claude.line().split(' ').map(str::to_owned).collect());
+            values.0.entry("run".to_owned()).or_insert(claude);
         }
         Ok([words, values.arguments::<LoopSettings>()].concat())
     }
@@ -97,16 +93,11 @@ impl<'a> Services<'a> {
     pub fn cron(&self) -> Result<String> {
         only(self.given, &["notify", "state"])?;
         let words = self.night_command(self.has_projects, true)?;
-        ensure!(
-            words.iter().all(|word| !word.contains('\n')),
-            "a crontab line can't hold a line break"
-        );
-        let variables =
-            self.variables.iter().map(|(name, value)| format!("{name}={}", shell_word(value)));
-        let words: Vec<_> =
-            variables.chain(words.iter().map(|word| shell_word(word).into())).collect();
+        ensure!(!words.concat().contains('\n'), "a crontab line can't hold a line break");
+        let config = self.config.iter().map(|path| format!("{PATH_VARIABLE}={}", shell_word(path)));
+        let command = join(config.chain(words.iter().map(|word| shell_word(word).into())), " ");
         // An unescaped % ends the command.
-        let job = format!("0 23 * * * {}", words.join(" ").replace('%', r"\%"));
+        let job = format!("0 23 * * * {}", command.replace('%', r"\%"));
         Ok(match (self.has_projects, self.values.first("notify")) {
             (true, _) => format!("{job} # refill-loop\n"),
             (_, Some(_)) => format!("{job} >/dev/null\n"),
@@ -115,14 +106,13 @@ impl<'a> Services<'a> {
     }
 
     pub fn systemd(&self) -> Result<String> {
-        let assignment =
-            |name: &str, value: &str| systemd(&format!("{name}={value}")).replace("$$", "$") + " ";
+        // In an assignment, and in the program's own path, a $ is taken as it stands.
+        let literal = |word: &str| systemd(word).replace("$$", "$");
+        let assignment = |name: &str, value: &str| literal(&format!("{name}={value}")) + " ";
         let command = |words: &[String]| {
-            // The program's own path is taken as it stands.
-            let quoted = words.iter().enumerate().map(|(at, word)| {
-                if at == 0 { systemd(word).replace("$$", "$") } else { systemd(word) }
-            });
-            quoted.collect::<Vec<_>>().join(" ")
+            let quote =
+                |(at, word): (_, &String)| if at == 0 { literal(word) } else { systemd(word) };
+            join(words.iter().enumerate().map(quote), " ")
         };
         self.fill(&SYSTEMD.join("\n"), command, assignment, |folder| folder.replace('%', "%%"))
     }
@@ -146,29 +136,18 @@ impl<'a> Services<'a> {
     ) -> Result<String> {
         let (name, is_listed) = (service_name(&self.project.name()), self.project.dir.is_some());
         // A service finds the agent where this shell does, and has its time zone and its language.
-        let inherited = ["PATH", "TZ", "LANG"]
-            .into_iter()
-            .filter_map(|name| Some((name, std::env::var(name).ok()?)));
-        let variables: String = inherited
-            .chain(self.variables.clone())
-            .map(|(name, value)| variable(name, &value))
-            .collect();
+        let inherited = ["PATH", "TZ", "LANG"].map(|name| (name, std::env::var(name).ok()));
+        let variables = inherited.into_iter().chain([(PATH_VARIABLE, self.config.clone())]);
+        let variables: String =
+            variables.filter_map(|(name, it)| Some(variable(name, &it?))).collect();
+        let folder = self.project.dir.as_deref().unwrap_or(Path::new("."));
+        let suffix = if is_listed { String::new() } else { format!("-{name}") };
         let values = [
             ("LOOP_COMMAND", command(&self.loop_command()?)),
             ("NIGHT_COMMAND", command(&self.night_command(is_listed, false)?)),
             ("VARIABLES", variables.trim_end().to_owned()),
-            (
-                "FOLDER",
-                escape_folder(&text(self.project.dir.as_deref().unwrap_or(Path::new(".")))?),
-            ),
-            (
-                "FORECAST",
-                if is_listed {
-                    "queue-forecast".to_owned()
-                } else {
-                    format!("queue-forecast-{name}")
-                },
-            ),
+            ("FOLDER", escape_folder(&text(folder)?)),
+            ("FORECAST", format!("queue-forecast{suffix}")),
             ("NAME", name),
         ];
         Ok(fill(sample, &values))
@@ -177,10 +156,8 @@ impl<'a> Services<'a> {
 
 /// A name that is not plain is told from others by a hash.
 fn service_name(project: &str) -> String {
-    let parts = project
-        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-        .filter(|part| !part.is_empty());
-    let plain = parts.collect::<Vec<_>>().join("-");
+    let parts = project.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let plain = join(parts.filter(|part| !part.is_empty()), "-");
     match plain == project {
         true => plain,
         false => format!("{plain}_{:06x}", xxhash_rust::xxh3::xxh3_64(project.as_bytes()) >> 40),
