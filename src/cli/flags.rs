@@ -45,19 +45,17 @@ impl Common {
         &self,
         program: impl FnOnce() -> Result<Conclusion>,
     ) -> Result<Conclusion> {
-        if self.completions.is_none() && !self.man {
+        let mut page = Vec::new();
+        if let Some(shell) = self.completions {
+            let mut command = Flags::command();
+            let name = command.get_name().to_owned();
+            clap_complete::generate(shell, &mut command, name, &mut page);
+        } else if self.man {
+            clap_mangen::Man::new(Flags::command()).render(&mut page)?;
+        } else {
             return program();
         }
-        let mut command = Flags::command();
-        let mut page = Vec::new();
-        match self.completions {
-            Some(shell) => {
-                let name = command.get_name().to_owned();
-                clap_complete::generate(shell, &mut command, name, &mut page);
-            }
-            None => clap_mangen::Man::new(command).render(&mut page)?,
-        }
-        output::print(|out| std::io::Write::write_all(out, &page))?;
+        output::print_page(page)?;
         Ok(Conclusion::Fine)
     }
 }

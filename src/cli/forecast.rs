@@ -7,16 +7,16 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::ArgMatches;
 
-use super::evidence::{run_audit, run_replay};
 use super::exit::{self, Conclusion};
 use super::forecast_flags::{ForecastFlags, ForecastFormat};
-use super::output;
 use super::settings::Values;
 use super::settings::file::{SettingsFile, notify_in_faulty_file};
 use super::settings::lasting::ForecastSettings;
 use super::settings::project::Project;
 use super::subject::Subject;
+use super::{evidence, output};
 use crate::calendar::Timestamp;
+use crate::escape::visible;
 use crate::process::notify;
 use crate::report::brief::{self, MOST_LINES, brief};
 use crate::report::message::{Message, Verdict};
@@ -61,10 +61,10 @@ impl Run<'_> {
         let flags = self.flags;
         let projects = SettingsFile::read().and_then(|file| {
             if flags.all {
-                Project::all(&file)
-            } else {
-                Project::here(&file).and_then(|it| it.ensure_found(&file).map(|()| vec![it]))
+                return Project::all(&file);
             }
+            let project = Project::here(&file)?;
+            project.ensure_found(&file).map(|()| vec![project])
         });
         let projects = projects.inspect_err(|error| {
             let notify =
@@ -91,12 +91,12 @@ impl Run<'_> {
         let folder =
             folder.filter(|it| state.is_some() || project.dir.is_some() || it.path.exists());
         if flags.replay {
-            return run_replay(flags, input, &settings.outlook());
+            return evidence::replay(flags, input, &settings.outlook());
         } else if flags.audit {
-            return run_audit(flags, input, folder);
+            return evidence::audit(flags, input, folder);
         }
-        let (now, is_sent) =
-            (Timestamp::now()?, self.way_out(settings.notify.as_deref()).is_some());
+        let (now, notify) = (Timestamp::now()?, settings.notify.as_deref());
+        let is_sent = self.way_out(notify).is_some();
         let needs_names = is_sent || flags.all || flags.format() == ForecastFormat::Brief;
         let subject = Subject {
             input,
@@ -108,12 +108,8 @@ impl Run<'_> {
             outlook: settings.outlook(),
             max_silence: settings.max_silence,
         };
-        let show = |report: &Report| self.show(settings, report);
-        let shown =
-            if flags.all { subject.report_among_others(show) } else { subject.report(show) };
-        shown.inspect_err(|error| {
-            self.tell_of_failure(settings.notify.as_deref(), &subject.names.project, error)
-        })
+        let shown = subject.report(flags.all, |report| self.show(notify, report));
+        shown.inspect_err(|error| self.tell_of_failure(notify, &subject.names.project, error))
     }
 
     fn way_out(&self, notify: Option<&str>) -> Option<Option<String>> {
@@ -124,52 +120,42 @@ impl Run<'_> {
     /// A forecast that can't run is news too, and may have no other way to reach its reader.
     fn tell_of_failure(&mut self, notify: Option<&str>, project: &str, error: &anyhow::Error) {
         if let Some(way) = self.way_out(notify) {
-            self.to_send.entry(way).or_default().push(report::alert::failure(
-                project,
-                COULD_NOT_RUN,
-                &format!("{error:#}"),
-            ));
+            let message = report::alert::failure(project, COULD_NOT_RUN, &format!("{error:#}"));
+            self.to_send.entry(way).or_default().push(message);
         }
     }
 
-    fn show(&mut self, settings: &ForecastSettings, report: &Report) -> Result<Conclusion> {
-        let (flags, format, way) =
-            (self.flags, self.flags.format(), self.way_out(settings.notify.as_deref()));
-        let is_in_brief = |warning: &_| {
-            format == ForecastFormat::Brief && brief::is_to_read(warning, report.health.is_some())
-        };
-        let mut warnings = report::warnings(
-            report.file,
-            report.warnings.iter().filter(|it| !is_in_brief(it)),
-            report.skipped,
-        );
-        if format == ForecastFormat::Brief && warnings.len() > WARNINGS_IN_BRIEF {
+    fn show(&mut self, notify: Option<&str>, report: &Report) -> Result<Conclusion> {
+        let (flags, format, way) = (self.flags, self.flags.format(), self.way_out(notify));
+        let is_brief = format == ForecastFormat::Brief;
+        let is_in_brief = |it: &_| is_brief && brief::is_to_read(it, report.health.is_some());
+        let warnings = report.warnings.iter().filter(|it| !is_in_brief(it));
+        let mut warnings = report::warnings(report.file, warnings, report.skipped);
+        if is_brief && warnings.len() > WARNINGS_IN_BRIEF {
             let cut = warnings.drain(WARNINGS_IN_BRIEF - 1..).count();
             warnings.push(format!("{cut} more; --format rows shows them all"));
         }
         let is_clean = report.mornings.iter().all(|morning| morning.findings.is_empty());
         let conclusion = if is_clean { Conclusion::Fine } else { Conclusion::Findings };
-        let brief = (format == ForecastFormat::Brief || way.is_some())
-            .then(|| brief(report, MOST_LINES - warnings.len().min(WARNINGS_IN_BRIEF)));
+        let room = MOST_LINES - warnings.len().min(WARNINGS_IN_BRIEF);
+        let brief = (is_brief || way.is_some()).then(|| brief(report, room));
         let worth_sending = brief.as_ref().filter(|brief| brief.verdict != Verdict::Ok);
         // Cron would mail a second copy of what is printed.
         let is_left_to_send = flags.send && way.is_some();
         if let Some((way, brief)) = way.zip(worth_sending) {
             self.to_send.entry(way).or_default().push(brief.clone());
         }
-        if flags.quiet
-            && (is_left_to_send
-                || (is_clean && (worth_sending.is_none() || format != ForecastFormat::Brief)))
-        {
+        let has_news = !is_clean || (is_brief && worth_sending.is_some());
+        if flags.quiet && (is_left_to_send || !has_news) {
             return Ok(conclusion);
         }
         match format {
             ForecastFormat::Brief => self.briefs.extend(brief),
             _ if flags.all => {
-                let is_plain = matches!(format, ForecastFormat::Text | ForecastFormat::Rows);
-                let title = is_plain
-                    .then(|| format!("== {}\n", crate::escape::visible(&report.names.project)));
-                let mut page = title.unwrap_or_default().into_bytes();
+                let mut page = Vec::new();
+                if matches!(format, ForecastFormat::Text | ForecastFormat::Rows) {
+                    writeln!(page, "== {}", visible(&report.names.project))?;
+                }
                 write(&mut page, flags, report)?;
                 self.pages.push(page);
             }
@@ -183,14 +169,11 @@ impl Run<'_> {
     fn send(&mut self) -> Result<()> {
         let mut result = Ok(());
         for (way, messages) in std::mem::take(&mut self.to_send) {
-            let Some(text) = Message::join(messages.clone()).map(|message| message.to_plain_text())
-            else {
-                continue;
+            let Some(message) = Message::join(messages.clone()) else { continue };
+            let sent = match way {
+                Some(command) => notify::send(&command, message.to_plain_text()),
+                None => notify::mail(&message.to_plain_text()),
             };
-            let sent = way.map_or_else(
-                || notify::mail(&text),
-                |command| notify::send(&command, text.clone()),
-            );
             if sent.is_err() && self.flags.send && self.flags.quiet {
                 self.briefs.extend(messages);
             }
@@ -202,12 +185,11 @@ impl Run<'_> {
     fn print(self) -> Result<()> {
         let is_array = self.flags.format() == ForecastFormat::Json && !self.pages.is_empty();
         let page = if is_array { output::json_array(&self.pages) } else { self.pages.concat() };
-        if !page.is_empty() {
-            output::print(|out| out.write_all(&page))?;
-        }
-        let print =
-            |brief: Message| output::print_styled(|out| brief.write(out, output::terminal_width()));
-        Message::join(self.briefs).map_or(Ok(()), print)
+        output::print_page(page)?;
+        let Some(brief) = Message::join(self.briefs) else { return Ok(()) };
+        let mut page = Vec::new();
+        brief.write(&mut page, output::terminal_width())?;
+        output::print_styled(&page)
     }
 }
 

@@ -35,12 +35,14 @@ pub fn print(render: impl FnOnce(&mut Out) -> io::Result<()>) -> Result<()> {
     deliver(render).or_else(|error| error.downcast::<ClosedPipe>().map(drop))
 }
 
-/// The same for a report with colour, which reaches only a terminal that wants it.
-pub fn print_styled(render: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<()> {
-    let mut page = Vec::new();
-    render(&mut page)?;
+pub fn print_page(page: impl AsRef<[u8]>) -> Result<()> {
+    print(|out| out.write_all(page.as_ref()))
+}
+
+/// The same for a page with colour, which reaches only a terminal that wants it.
+pub fn print_styled(page: &[u8]) -> Result<()> {
     // The stream must wrap standard output itself, or it can't turn on colour in a Windows console.
-    print(|_| anstream::AutoStream::auto(io::stdout()).write_all(&page))
+    print(|_| anstream::AutoStream::auto(io::stdout()).write_all(page))
 }
 
 /// One line of JSON, from several.
@@ -73,7 +75,6 @@ pub fn wait_while_open(span: std::time::Duration) -> bool {
 /// Writes one line on standard error for each message. If that fails, there is nowhere to say so.
 pub fn complain(label: &str, messages: impl IntoIterator<Item: Display>) {
     let mut out = BufWriter::new(io::stderr().lock());
-    let _ = messages
-        .into_iter()
-        .try_for_each(|message| writeln!(out, "{label}: {}", visible(&message.to_string())));
+    let mut lines = messages.into_iter().map(|message| message.to_string());
+    let _ = lines.try_for_each(|line| writeln!(out, "{label}: {}", visible(&line)));
 }

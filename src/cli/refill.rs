@@ -1,6 +1,5 @@
 //! The wiring of `refill-loop`.
 
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -34,12 +33,13 @@ pub fn main() -> ExitCode {
     })
 }
 
+fn print(text: String) -> Result<Conclusion> {
+    output::print_page(text).map(|()| Conclusion::Fine)
+}
+
 /// Finds the project and its settings.
 fn route(flags: &LoopFlags, matches: &ArgMatches) -> Result<Conclusion> {
     let (queue, given) = (flags.common.queue.as_deref(), || Values::given::<LoopSettings>(matches));
-    let print = |text: String| {
-        output::print(|out| out.write_all(text.as_bytes())).map(|()| Conclusion::Fine)
-    };
     if let Some(agent) = flags.init {
         return print(init::init(agent, queue, flags.name.as_deref(), &given())?);
     }
@@ -47,19 +47,21 @@ fn route(flags: &LoopFlags, matches: &ArgMatches) -> Result<Conclusion> {
         return print(sample.filled(queue, &given())?);
     }
     if let Some(queue) = queue {
+        let name = queue.display();
         ensure!(
             !flags.start,
-            "--start takes its queue from the settings; leave out {}, or use --run",
-            queue.display()
+            "--start takes its queue from the settings; leave out {name}, or use --run"
         );
         return run(flags, &flags.settings, Project::of_queue(queue));
     }
     let (file, mut given) = (SettingsFile::read()?, given());
     if flags.all {
-        return status::all(flags, &Project::all(&file)?);
+        let projects = Project::all(&file)?;
+        let projects = projects.iter().map(|it| (it, it.values.first("state").map(Path::new)));
+        return status::show(flags, projects);
     }
-    let (mut project, runs_agent) =
-        (Project::here(&file)?, flags.start || flags.settings.run.is_some());
+    let mut project = Project::here(&file)?;
+    let runs_agent = flags.start || flags.settings.run.is_some();
     ensure!(
         project.dir.is_some() || !flags.start,
         "this folder is in no project of {}; set it up with: refill-loop --init AGENT",
@@ -73,46 +75,35 @@ fn route(flags: &LoopFlags, matches: &ArgMatches) -> Result<Conclusion> {
     }
     let mut settings: LoopSettings = project.values.clone().under(&given).parse()?;
     settings.run.take_if(|_| !runs_agent);
-    ensure!(
-        settings.run.is_some() || !runs_agent,
-        "{} has no agent; give it one with --init AGENT",
-        project.name()
-    );
+    let lacks_agent = runs_agent && settings.run.is_none();
+    ensure!(!lacks_agent, "{} has no agent; give it one with --init AGENT", project.name());
     run(flags, &settings, project)
 }
 
 fn run(flags: &LoopFlags, settings: &LoopSettings, project: Project) -> Result<Conclusion> {
-    let (input, folder) =
-        (&project.input, || Folder::new(settings.state.as_deref(), &project.input));
+    let (input, state) = (&project.input, settings.state.as_deref());
+    let (is_hook, is_runner) = (flags.format() == Format::Hook, settings.run.is_some());
     if flags.status {
-        return status::one(flags, &project, settings.state.as_deref());
+        return status::show(flags, [(&project, state)]);
     }
     if flags.log {
-        return log::show(&folder()?, settings.worker.as_deref(), flags.unit)
-            .map(|()| Conclusion::Fine);
+        log::show(&Folder::new(state, input)?, settings.worker.as_deref(), flags.unit)?;
+        return Ok(Conclusion::Fine);
     }
     // A hook's standard input is the host's, and the runner reads its queue again and again.
-    if flags.format() == Format::Hook || settings.run.is_some() {
-        ensure!(
-            (input.path.is_file() && !input.is_stdin()) || input.is_missing(),
-            "{}: no such file",
-            input.name
-        );
+    if is_hook || is_runner {
+        let is_file = input.path.is_file() && !input.is_stdin();
+        ensure!(is_file || input.is_missing(), "{}: no such file", input.name);
     }
-    if flags.format() == Format::Hook && hook::has_background_tasks() {
+    if is_hook && hook::has_background_tasks() {
         return Ok(Conclusion::Fine);
     }
     let refill_order = settings.refill_text.as_deref().map(read_refill_order).transpose()?;
-    let order = flags
-        .suspend
-        .then_some(RecordedAnswer::Suspend)
-        .or(flags.resume.then_some(RecordedAnswer::Resume));
+    let resume = flags.resume.then_some(RecordedAnswer::Resume);
+    let order = flags.suspend.then_some(RecordedAnswer::Suspend).or(resume);
     // A plain call records nothing, whatever the settings say.
-    if flags.settings.state.is_none()
-        && settings.run.is_none()
-        && flags.last_exit.is_none()
-        && order.is_none()
-    {
+    let is_recorded = is_runner || flags.last_exit.is_some() || order.is_some();
+    if !is_recorded && flags.settings.state.is_none() {
         return answer_from_file(flags, settings, input, refill_order.as_deref());
     }
 
@@ -125,13 +116,8 @@ fn run(flags: &LoopFlags, settings: &LoopSettings, project: Project) -> Result<C
         now: Timestamp::now()?,
         ..Call::default()
     };
-    let mut caller = Caller::new(
-        input.clone(),
-        project.names(settings.state.as_deref(), settings.run.is_some()),
-        folder()?,
-        flags.today,
-        refill_order,
-    );
+    let (names, folder) = (project.names(state, is_runner), Folder::new(state, input)?);
+    let mut caller = Caller::new(input.clone(), names, folder, flags.today, refill_order);
     if let Some(words) = &settings.run {
         return run_agent(settings, words, caller, call);
     }
@@ -150,7 +136,7 @@ fn run(flags: &LoopFlags, settings: &LoopSettings, project: Project) -> Result<C
                 "Nothing to resume: this state folder has no call. If the loop has --state, give the same here."
             }
         };
-        return output::print(|out| writeln!(out, "{line}")).map(|()| Conclusion::Fine);
+        return print(format!("{line}\n"));
     }
     let (answer, text, news) = caller.next(&call, flags.peek)?;
     deliver(flags.format(), &answer, &text, &news.warnings)
@@ -205,20 +191,16 @@ fn run_agent(
 ) -> Result<Conclusion> {
     settings.check_for(words)?;
     let agent = Agent::new(words, &settings.model)?;
-    let unfilled = agent.unfilled_argument().map(|word| {
-        format!("{{prompt}} is filled only as a whole argument, and not in {word:?}; use $UNIT_PROMPT there")
-    });
-    output::complain("warning", unfilled);
+    let rule = "{prompt} is filled only as a whole argument";
+    let warning = |word| format!("{rule}, and not in {word:?}; use $UNIT_PROMPT there");
+    output::complain("warning", agent.unfilled_argument().map(warning));
     // An empty text switches off what the top of the settings has.
     let command = |line: &Option<String>| line.clone().filter(|line| !line.trim().is_empty());
     let settings = Settings {
         agent,
         fallback: command(&settings.fallback).as_deref().map(Agent::from_line).transpose()?,
         timeout: settings.timeout.0,
-        stall_timeout: settings
-            .stall_timeout
-            .map(|minutes| minutes.0)
-            .filter(|span| !span.is_zero()),
+        stall_timeout: settings.stall_timeout.map(|it| it.0).filter(|span| !span.is_zero()),
         check: command(&settings.check),
         notify: command(&settings.notify),
         until_stop: settings.until_stop,

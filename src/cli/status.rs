@@ -1,6 +1,5 @@
 //! The wiring of `--status`.
 
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -15,23 +14,33 @@ use crate::forecast::{Code, Outlook};
 use crate::report::{self, Report};
 use crate::state::folder::Folder;
 
-fn subject<'a>(
+/// Each project comes with the state folder that is named for it.
+pub fn show<'a>(
     flags: &LoopFlags,
-    project: &'a Project,
-    state: Option<&Path>,
-) -> Result<Subject<'a>> {
-    let (input, now) = (&project.input, Timestamp::now()?);
-    Ok(Subject {
-        input,
-        names: project.names(state, false),
-        folder: Some(Folder::new(state, input)?),
-        now,
-        since: now.minus(DAY),
-        day: flags.today.unwrap_or(now.day()),
-        // A lack of rows is the night's business. While it lasts, the loop's own answer shows it.
-        outlook: Outlook { ignore: vec![Code::F1, Code::F2], ..Outlook::default() },
-        max_silence: u32::MAX,
-    })
+    projects: impl IntoIterator<Item = (&'a Project, Option<&'a Path>)>,
+) -> Result<Conclusion> {
+    let mut pages = Vec::new();
+    for (project, state) in projects {
+        let (input, now) = (&project.input, Timestamp::now()?);
+        let subject = Subject {
+            input,
+            names: project.names(state, false),
+            folder: Some(Folder::new(state, input)?),
+            now,
+            since: now.minus(DAY),
+            day: flags.today.unwrap_or(now.day()),
+            // A lack of rows is the night's business. While it lasts, the loop's own answer shows it.
+            outlook: Outlook { ignore: vec![Code::F1, Code::F2], ..Outlook::default() },
+            max_silence: u32::MAX,
+        };
+        pages.push(subject.report(flags.all, |report| render(flags, report))?);
+    }
+    match flags.format() {
+        Format::Json if flags.all => output::print_page(output::json_array(&pages))?,
+        Format::Json => output::print_page(pages.concat())?,
+        _ => output::print_styled(&pages.join(&b'\n'))?,
+    }
+    Ok(Conclusion::Fine)
 }
 
 fn render(flags: &LoopFlags, report: &Report) -> Result<Vec<u8>> {
@@ -45,31 +54,4 @@ fn render(flags: &LoopFlags, report: &Report) -> Result<Vec<u8>> {
     }
     output::complain("warning", report::warnings(report.file, report.warnings, report.skipped));
     Ok(page)
-}
-
-pub fn one(flags: &LoopFlags, project: &Project, state: Option<&Path>) -> Result<Conclusion> {
-    let page = subject(flags, project, state)?.report(|report| render(flags, report))?;
-    print(flags, &page)
-}
-
-pub fn all(flags: &LoopFlags, projects: &[Project]) -> Result<Conclusion> {
-    let page = |project: &Project| {
-        let state = project.values.first("state").map(Path::new);
-        subject(flags, project, state)?.report_among_others(|report| render(flags, report))
-    };
-    let pages = projects.iter().map(page).collect::<Result<Vec<_>>>()?;
-    let page = if flags.format() == Format::Json {
-        output::json_array(&pages)
-    } else {
-        pages.join(&b'\n')
-    };
-    print(flags, &page)
-}
-
-fn print(flags: &LoopFlags, page: &[u8]) -> Result<Conclusion> {
-    match flags.format() {
-        Format::Json => output::print(|out| out.write_all(page))?,
-        _ => output::print_styled(|out| out.write_all(page))?,
-    }
-    Ok(Conclusion::Fine)
 }

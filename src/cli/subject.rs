@@ -31,9 +31,8 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     /// A queue's file may be missing if the folder knows it.
-    pub fn report<T>(&self, show: impl FnOnce(&Report) -> Result<T>) -> Result<T> {
-        let Self { input, ref names, ref folder, now, since, day, ref outlook, max_silence } =
-            *self;
+    fn read<T>(&self, show: impl FnOnce(&Report) -> T) -> Result<T> {
+        let Self { input, ref folder, now, since, day, max_silence, .. } = *self;
         let bytes = input.read();
         let state = folder.as_ref().map(|folder| {
             let loaded = Journal::open(&folder.path)?.load(Loaded::default())?;
@@ -65,28 +64,30 @@ impl Subject<'_> {
                 _ => None,
             })
         });
-        let warnings = if queue_is_missing { &[] } else { queue.warnings() };
-        let (file, mornings) = (&input.name, &forecast(queue, outlook, health));
-        show(&Report {
-            names,
-            file,
+        Ok(show(&Report {
+            names: &self.names,
+            file: &input.name,
             queue,
-            mornings,
+            mornings: &forecast(queue, &self.outlook, health),
             health,
             to_read: &to_read,
             now,
             out: out.collect(),
-            warnings,
+            warnings: if queue_is_missing { &[] } else { queue.warnings() },
             skipped,
             log: &|number| folder.as_ref()?.log(number, LogKind::Unit),
-        })
+        }))
     }
 
-    /// Among several projects, one that can't be read is a finding, and hides no other.
-    pub fn report_among_others<T>(&self, mut show: impl FnMut(&Report) -> Result<T>) -> Result<T> {
-        let error = match self.report(|report| Ok(show(report))) {
-            Ok(shown) => return shown,
-            Err(error) => format!("{error:#}"),
+    /// As one `of_many` projects, one that can't be read is a finding, and hides no other.
+    pub fn report<T>(
+        &self,
+        of_many: bool,
+        mut show: impl FnMut(&Report) -> Result<T>,
+    ) -> Result<T> {
+        let error = match self.read(&mut show) {
+            Err(error) if of_many => format!("{error:#}"),
+            shown => return shown?,
         };
         let (text, call) = (Text::decode(b"")?, Call { now: self.now, ..Call::default() });
         let mut queue = Queue::read(&text, self.day)?;
