@@ -1,5 +1,6 @@
 //! The wiring of `refill-loop`.
 
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -151,7 +152,8 @@ fn answer_from_file(
     let bytes = input.read()?;
     let text = input.decode(&bytes)?;
     let today = flags.today.map_or_else(|| Timestamp::now().map(Timestamp::day), Ok)?;
-    let queue = input.named(Queue::read(&text, today))?;
+    // The program ends here, and freeing each row first would only delay that.
+    let queue = ManuallyDrop::new(input.named(Queue::read(&text, today))?);
     let answer = dispatch::answer(&queue, flags.same_row, settings.limits().same_row_limit);
     let wording =
         Wording { file: &input.name_in_prompt(), refill_order, worker: None, last_log: None };
