@@ -186,8 +186,8 @@ impl fmt::Display for Fix {
                  --fallback agent."
             }
             Self::GiveFigures => {
-                "Run the agent with its JSON stream, or drop the cap. Claude Code gives money and tokens, and \
-                 Codex and Gemini CLI only tokens."
+                "Run the agent with its JSON stream and time to end, or drop the cap. Claude Code gives money and \
+                 tokens, and Codex and Gemini CLI only tokens."
             }
             Self::Check => "Make the check pass. The loop then goes on by itself.",
         };

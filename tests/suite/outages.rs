@@ -128,6 +128,18 @@ fn the_loop_waits_for_the_reset_at_its_share_of_the_plan_or_at_paid_use() {
 }
 
 #[test]
+fn a_plan_that_does_not_say_when_it_resets_is_waited_for_five_hours() {
+    let mut rig = started();
+    rig.limits.max_usage = Some(90);
+    rig.tick("a");
+    rig.hear(0, json!({"plan": {"windows": [{"percent": 95}]}}));
+    rig.pass(5 * 60 - 1);
+    assert_eq!(rig.call(), "wait");
+    rig.pass(1);
+    assert_eq!(rig.call(), "2");
+}
+
+#[test]
 fn a_fallback_works_while_the_first_is_down_and_hands_back() {
     let mut rig = started();
     rig.has_fallback = true;

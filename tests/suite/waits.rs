@@ -87,3 +87,17 @@ fn waits_may_be_typed_in_more_words() {
         "- [ ] a (awaiting legal)\n- [ ] b (wait till Monday)\n- [ ] c (not until 2027-02-01)\n";
     assert_eq!(states(queue), "1 blocked, 2 blocked, 3 postponed");
 }
+
+#[test]
+fn an_old_answer_is_no_news_even_if_the_outline_is_lost() {
+    let answered = "- [ ] paint (wait: may I?)\n  - Answer: yes\n";
+    assert_eq!(mail_after(&format!("{answered}- [ ] drop (after: first)"), "last", "last"), "");
+
+    let mut project = Project::new(format!("- [ ] first\n{answered}"));
+    project.call("");
+    std::fs::remove_file(project.path("state/outline")).unwrap();
+    project.edit("[ ] first", "[x] first");
+    project.now = "2026-09-14T23:30:00Z".into();
+    project.call("");
+    project.forecast("--state state --format brief --quiet").is(0, "");
+}
